@@ -1,0 +1,1 @@
+"""Chemical-induced disease relations from PubMed abstracts. Importing this does not load torch."""

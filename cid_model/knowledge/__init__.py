@@ -1,0 +1,1 @@
+"""What is known before an article is read: MeSH, and curated relations."""

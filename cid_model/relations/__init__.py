@@ -1,0 +1,1 @@
+"""From an article and its evidence to scored pairs."""
