@@ -1,0 +1,5 @@
+"""The site, its API and its workers."""
+
+import os
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "curator.settings")

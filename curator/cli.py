@@ -1,0 +1,7 @@
+"""`cid-curator`: manage.py under its installed name."""
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    execute_from_command_line()

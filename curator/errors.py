@@ -1,0 +1,7 @@
+"""Refusals that are the user's to fix are `ValidationError`s, which pages and the API both show."""
+
+from django.core.exceptions import ValidationError
+
+
+class Conflict(ValidationError):
+    """The request was sound, but something has changed since its sender last looked."""
