@@ -1,0 +1,56 @@
+"""Where a network runs, in what precision, and in what batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def pick_device(name: str | None) -> str:
+    if name and name.startswith("cuda") and not torch.cuda.is_available():
+        raise ValueError("PyTorch finds no CUDA device here. Leave the device out to use the CPU.")
+    return name or ("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def reading_dtype(device: str) -> torch.dtype:
+    """Half precision only where the hardware has it; emulated, it is slower than float32."""
+    if device.startswith("cuda"):
+        return torch.float16
+    return torch.bfloat16 if device == "cpu" and torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def token_budget(device: str) -> int:
+    """A CPU is fastest when a batch stays in its cache, a GPU when it is kept full."""
+    return 1536 if device == "cpu" else 65536
+
+
+def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Indices in batches of similar length, each within `budget` once padded."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and lengths[index] * (len(batch) + 1) > budget:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def in_batches(
+    run: Callable[[list[Item]], list[Result]], items: Sequence[Item], lengths: Sequence[int], budget: int
+) -> list[Result]:
+    """`run` over all items, in their order. A batch that exhausts the GPU's memory is halved."""
+    results: dict[int, Result] = {}
+    pending = list(by_length(lengths, budget))
+    while pending:
+        batch = pending.pop()
+        try:
+            results.update(zip(batch, run([items[index] for index in batch]), strict=True))
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+            pending += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+    return [results[index] for index in range(len(items))]
