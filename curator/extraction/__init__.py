@@ -1,0 +1,1 @@
+"""Candidate pairs, their predictions, and the jobs that make them."""
