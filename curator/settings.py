@@ -138,10 +138,10 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS":
 MEDIA_ROOT = DATA_DIR / "files"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
+STATIC_ROOT = DATA_DIR / "static"
+STATIC_ROOT.mkdir(exist_ok=True)
 # `serve` collects and compresses the static files. Until it has, they are served from where they lie.
-_collected = DATA_DIR / "static"
-WHITENOISE_USE_FINDERS = DEBUG or not _collected.is_dir()
-STATIC_ROOT = _collected if _collected.is_dir() else None
+WHITENOISE_USE_FINDERS = DEBUG or not any(STATIC_ROOT.iterdir())
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedStaticFilesStorage"},
@@ -184,4 +184,18 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.2} if CELERY_BROKER_URL.startswith("sqla+") else {}
+JOB_LEASE_SECONDS = env.int("JOB_LEASE_SECONDS", 30)
+JOB_CHUNK_ARTICLES = env.int("JOB_CHUNK_ARTICLES", 50)
 MODEL_DEVICE = env.str("CURATOR_DEVICE", "") or None
+MODEL_DIR = env.str("CURATOR_MODEL_DIR", "") or None
+
+# The only hosts that the site ever fetches from
+
+CTD_BASE_URL = env.str("CTD_BASE_URL", "https://ctdbase.org/reports")
+MESH_BASE_URL = env.str("MESH_BASE_URL", "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh")
+MESH_YEAR = env.int("MESH_YEAR", 2026)
+PUBTATOR_URL = env.str("PUBTATOR_URL", "https://www.ncbi.nlm.nih.gov/research/pubtator3-api")
+EUTILS_URL = env.str("EUTILS_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils")
+NCBI_EMAIL = env.str("NCBI_EMAIL", "")
+NCBI_API_KEY = env.str("NCBI_API_KEY", "")

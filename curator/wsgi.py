@@ -1,3 +1,6 @@
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 
 application = get_wsgi_application()
+# Import the views before the server forks, so that its processes share them and no first request waits.
+get_resolver().check()
