@@ -6,25 +6,25 @@ MB = 1024 * 1024
 
 MAX_FILE_BYTES = 1024 * MB
 MAX_UNPACKED_BYTES = 4096 * MB
-MAX_RECORD_BYTES = 32 * MB  # One record as the file has it, which may be a full text.
+MAX_PACKING_RATIO = 500  # Real files reach about 10. It applies past MAX_RECORD_BYTES.
+MAX_RECORD_BYTES = 32 * MB  # One record or line as the file has it, which may be a full text.
+MAX_PROBLEMS_IN_A_ROW = 10_000
+MAX_PMIDS = 100_000
+
 MAX_ARTICLE_CHARACTERS = 100_000
 MAX_MENTIONS = 5_000
-MAX_RELATIONS = 40_000
+MAX_ANNOTATIONS = 50_000  # Mentions and relations as given, those of a full text included.
 MAX_PAIRS = 40_000
+
 MAX_ID_CHARACTERS = 64
 MAX_MENTION_CHARACTERS = 1_000
+MAX_JOURNAL_CHARACTERS = 500
+MAX_DOI_CHARACTERS = 255
 
 
-def excess(characters: int, mentions: int, relations: int) -> str | None:
-    """Why an article of this size is refused, if it is."""
-    for count, limit, what in (
-        (characters, MAX_ARTICLE_CHARACTERS, "characters"),
-        (mentions, MAX_MENTIONS, "mentions"),
-        (relations, MAX_RELATIONS, "relations"),
-    ):
-        if count > limit:
-            return f"The article has more than {limit:,} {what}, which is the limit."
-    return None
+def check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise ValueError(f"More than the limit of {limit:,} {what}.")
 
 
 def excess_pairs(document: Document) -> str | None:

@@ -26,6 +26,14 @@ class Problem:
         return f"{', '.join(filter(None, place))}: {self.message}"
 
 
+class PmidList(Refused):
+    """The file names articles without holding their text. A caller that can fetch them catches this."""
+
+    def __init__(self, pmids: list[int], problems: list[Problem]) -> None:
+        super().__init__(f"The file lists {counted(len(pmids), 'PMID')} but has no abstracts. Fetch them.")
+        self.pmids, self.problems = pmids, problems
+
+
 class Record(NamedTuple):
     """A document and the line on which it starts."""
 
@@ -36,3 +44,7 @@ class Record(NamedTuple):
 def quoted(text: str) -> str:
     """A user's text, short and printable enough for a message."""
     return repr(text if len(text) <= 60 else text[:59] + "…")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,82 @@
+"""What people paste: a title and an abstract, or a list of PMIDs."""
+
+import re
+from collections.abc import Iterator
+
+from cid_model.formats import fields, limits
+from cid_model.formats.drafts import Draft
+from cid_model.formats.problems import Problem, Record, Refused, quoted
+
+_LIST_MARKER = re.compile(r"^\s*(?:[0-9]{1,5}[.)]|[-*•])\s+")
+_LIST_LABEL = re.compile(r"\b(?:pmids?|pubmed ids?)(?![a-z])\s?:?|\[(?:pmid|uid)\]|\bOR\b", re.IGNORECASE)
+_TOKEN = re.compile(r"""[^\s,;|"'()\[\]\ufeff]+""")
+_GROUPED_DIGITS = re.compile(r"[0-9]{1,2}(?:[, \u00a0\u202f][0-9]{3}){2}")
+_PMID_LINE = re.compile(r"^PMID: ?([0-9]{1,9})\b.*", re.MULTILINE)
+_SENTENCE_END = re.compile(r"""[.?!][)"'”]?(?:\s|$)""")
+_MIN_WORDS = 8
+
+
+def pasted(
+    title: str, abstract: str, id: str = "", journal: str = "", year: int | None = None, doi: str = ""
+) -> Iterator[Record | Problem]:
+    """An article from a form's fields or an API call, under the same checks as one from a file."""
+    id = str(fields.pmid(id) or id)
+    title, abstract = fields.one_line(title), fields.one_line(abstract)
+    return Draft(None, id, title, abstract, journal, year, fields.doi(doi)).finish()
+
+
+def parse_pmids(text: str) -> tuple[list[int], list[Problem]]:
+    """The PMIDs in order and once each, and a problem for everything else. Refuses a list past the limit."""
+    pmids: dict[int, None] = {}
+    problems = []
+    for number, line in enumerate(text.splitlines(), 1):
+        line = _LIST_LABEL.sub(" ", _LIST_MARKER.sub("", line)).strip(' \t"')
+        # As a list, 12,345,678 would fetch three wrong articles.
+        for token in [line] if _GROUPED_DIGITS.fullmatch(line) else (t[0] for t in _TOKEN.finditer(line)):
+            if pmid := fields.pmid(token.removesuffix(".")):
+                pmids[pmid] = None
+            else:
+                problems.append(Problem(number, "", f"{quoted(token)} is not a PMID."))
+            if len(pmids) + len(problems) > limits.MAX_PMIDS:
+                raise Refused(f"The list is over the limit of {limits.MAX_PMIDS:,} PMIDs. Split it.")
+    return list(pmids), problems
+
+
+def is_pmid_list(head: str) -> bool:
+    pmids, problems = parse_pmids(head[:10_000])
+    return len(pmids) > len(problems) / 2
+
+
+def cited_pmids(text: str) -> list[int]:
+    """The PMIDs of PubMed's "Abstract (text)" and "Summary (text)" files, whose titles aren't marked."""
+    pmids = dict.fromkeys(int(number) for number in re.findall(r"\bPMID:\s([0-9]{1,9})\b", text))
+    return list(pmids) if len(pmids) > 1 or re.match(r"\s*1[.:] ", text) else []
+
+
+def is_prose(head: str) -> bool:
+    """Whether text could be an article, rather than a table, a log or code."""
+    sample = head[:5_000].strip()
+    first, _, rest = sample.partition("\n")
+    words = len(sample.split())
+    letters = sum(character.isalpha() or character.isspace() for character in sample)
+    is_table = "\t" in first or len(re.findall(r"\w[,;|]\"?[^\W\d]", first)) >= 2
+    long_enough = words >= _MIN_WORDS if rest else words >= 4 * _MIN_WORDS
+    return (
+        long_enough and letters >= 0.7 * len(sample) and not is_table and bool(_SENTENCE_END.search(sample))
+    )
+
+
+def read_prose(text: str) -> Iterator[Record | Problem]:
+    """One article. The first of several lines is its title."""
+    pmid = _PMID_LINE.search(text)
+    title, _, abstract = _PMID_LINE.sub("", text).strip().partition("\n")
+    if not abstract:
+        title, abstract = "", title
+    title = fields.one_line(re.sub(r"(?i)^title\s*:", "", title))
+    abstract = fields.one_line(re.sub(r"(?i)^abstract *[:\n]", "", abstract.strip()))
+    draft = Draft(1, pmid[1] if pmid else "", title, abstract)
+    draft.report(
+        "note",
+        "Read as one article in plain text" + (", with the first line as its title." if title else "."),
+    )
+    return draft.finish()
