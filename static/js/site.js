@@ -27,6 +27,11 @@ async function copyText(source, button) {
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
   if (event.target.closest("input, textarea, select, dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = { j: 1, k: -1 }[event.key];
+  if (step) {
+    const rows = [...document.querySelectorAll("[data-row]")];
+    rows[rows.indexOf(document.activeElement) + step]?.focus();
+  }
   const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control || event.repeat) return;
   event.preventDefault();
@@ -37,6 +42,12 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+});
+
+// A count must not outlive the input that it was made for.
+document.addEventListener("input", ({ target }) => {
+  const id = target.form?.dataset.clears;
+  if (id) document.getElementById(id).replaceChildren();
 });
 
 function raise(message) {

@@ -7,6 +7,11 @@ from django.template import RequestContext
 from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
 
+from curator.accounts import access
+from curator.accounts.models import Collection
+from curator.jobs.models import State as JobState
+from curator.review.models import State
+
 register = template.Library()
 
 ICONS = {
@@ -25,6 +30,24 @@ ICONS = {
     "upload": "M12 16V5M7 9.5l5-5 5 5M4 20h16",
     "user": "M16 8a4 4 0 1 1-8 0 4 4 0 0 1 8 0M4.5 20c1-6.5 14-6.5 15 0",
 }
+STATES = dict(State.choices) | dict(JobState.choices)
+TONES: dict[str, str] = {
+    State.STARTED: "info",
+    State.SECOND: "violet",
+    State.DONE: "good",
+    State.NOTHING: "good",
+    State.FULL_TEXT: "warn",
+    JobState.RUNNING: "info",
+    JobState.SUCCEEDED: "good",
+    JobState.FAILED: "bad",
+    JobState.CANCELLED: "warn",
+}
+
+
+@register.simple_tag
+def state_badge(state: str) -> str:
+    """An article's state or a job's."""
+    return format_html('<span class="badge {}">{}</span>', TONES.get(state, "neutral"), STATES[state])
 
 
 @register.simple_tag
@@ -44,6 +67,11 @@ def nav_link(context: RequestContext, label: str, name: str, *args: int, current
     if name == current or url == context.request.path:
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.filter
+def may(collection: Collection, action: str) -> bool:
+    return access.may(collection, access.Action(action))
 
 
 @register.filter

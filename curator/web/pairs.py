@@ -1,0 +1,109 @@
+"""An article's candidates, as the review page shows them."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import F, Q
+
+from cid_model.knowledge.evidence import INFERRED, MARKER, NULL, RELATED, THERAPEUTIC
+from curator.corpus.models import Article
+from curator.extraction.models import Candidate
+from curator.knowledge.status import PairKnowledge
+from curator.review.verdicts import PairVerdicts
+from curator.web.passages import Passages
+
+EVIDENCE_LABELS = {
+    MARKER: "marker/mechanism",
+    THERAPEUTIC: "therapeutic",
+    RELATED: "related disease",
+    INFERRED: "inferred",
+    NULL: "null",
+}
+FILE_CLAIMS = {"CID": "causes", "therapeutic": "treats", "association": "associated"}
+MOST_FEATURES = 6
+
+
+class Weight(NamedTuple):
+    label: str
+    weight: str
+    source: str
+
+
+@dataclass
+class Pair:
+    candidate: Candidate
+    verdicts: PairVerdicts
+    knowledge: PairKnowledge
+    passages: Passages
+
+    @property
+    def prominent(self) -> bool:
+        """Whether it belongs above the fold of less likely pairs."""
+        pair, said = self.candidate, self.candidate.prediction
+        by_model = pair.predicted or (said and pair.in_text and (said.set_aside_for or said.probably_treats))
+        judged = self.verdicts.mine or self.verdicts.others or self.verdicts.ruling
+        return bool(by_model or judged or pair.file_relation or pair.added_by_id)
+
+    @property
+    def file_claim(self) -> str:
+        return FILE_CLAIMS.get(self.candidate.file_relation, "")
+
+    @property
+    def more_specific(self) -> str:
+        said = self.candidate.prediction
+        concept = said.set_aside_for if said else ""
+        return self.passages.concepts.get(concept, ("", concept))[1]
+
+    @property
+    def evidence(self) -> str:
+        return json.dumps(self.candidate.prediction.sentences if self.candidate.prediction else [])
+
+    def quotes(self) -> list[str]:
+        said = self.candidate.prediction
+        if said is None:
+            return []
+        sentences = sorted(said.sentences[: 1 if said.same_sentence else 2])
+        return [self.passages.quote(self.candidate, start, end) for start, end, _ in sentences]
+
+    def attention(self) -> list[Weight]:
+        said = self.candidate.prediction
+        if said is None:
+            return []
+        return [
+            Weight(
+                label,
+                f"{said.attention[kind]:.2f}",
+                _source(said.papers.get(kind), said.team_papers.get(kind)),
+            )
+            for kind, label in EVIDENCE_LABELS.items()
+            if kind in said.attention
+        ]
+
+    def features(self) -> list[tuple[str, float, float]]:
+        """Each feature, its contribution, and that as a share of the strongest."""
+        features = self.candidate.prediction.features[:MOST_FEATURES] if self.candidate.prediction else []
+        strongest = max((abs(value) for _, value in features), default=0) or 1
+        return [(name, value, abs(value) / strongest) for name, value in features]
+
+
+def _source(ctd: int | None, team: int | None) -> str:
+    parts = [f"{ctd:,} paper{'s' * (ctd != 1)}" if ctd else "", f"{team:,} by your team" if team else ""]
+    return " + ".join(filter(None, parts))
+
+
+def ranked_candidates(article: Article, decided: Collection[int], most: int) -> tuple[list[Candidate], int]:
+    """The `most` likeliest and every one that someone has spoken for, and the number left out."""
+    spoken_for = Q(pk__in=decided) | Q(file_relation__gt="") | Q(added_by__isnull=False)
+    ranked = (
+        Candidate.objects.filter(Q(chemical_found=True, disease_found=True) | spoken_for, article=article)
+        .select_related("prediction")
+        .order_by(F("score").desc(nulls_last=True), "pk")
+    )
+    shown = list(ranked[: most + 1])
+    if len(shown) <= most:
+        return shown, 0
+    by_model = Q(predicted=True) | Q(prediction__probably_treats=True)
+    shown += ranked.filter(spoken_for | by_model).exclude(pk__in=ranked.values("pk")[: most + 1])
+    return shown, ranked.count() - len(shown)
