@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "curator.uploads.limit_uploads",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -136,6 +137,10 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 MEDIA_ROOT = DATA_DIR / "files"
+MAX_REQUEST_BYTES = env.int("CURATOR_MAX_UPLOAD_MB", 2048) * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # Of anything but files: forms, and JSON articles.
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 STATIC_ROOT = DATA_DIR / "static"
@@ -174,6 +179,38 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
         "object-src": [NONE],
     }
+}
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["curator.api.authentication.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "curator.api.parsing.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "curator.api.negotiation.IgnoreAccept",
+    "DEFAULT_SCHEMA_CLASS": "curator.api.schema.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["curator.api.throttles.RequestThrottle"],
+    "DEFAULT_THROTTLE_RATES": {
+        "requests": env.str("CURATOR_API_RATE", "500/second"),
+        "heavy": env.str("CURATOR_API_HEAVY_RATE", "300/minute"),
+        "pubmed": "30/minute",
+    },
+    "EXCEPTION_HANDLER": "curator.api.errors.handle_exception",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "CID Curator API",
+    "DESCRIPTION": "Import articles, follow jobs, read predictions, decide and export.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay inline, where a reader looks for them.
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
 }
 
 # Workers

@@ -9,6 +9,9 @@ from curator.accounts.members import create_collection, set_role
 from curator.accounts.models import Role, User
 from tests.services import Postgres, Redis
 from tests.site import PASSWORD, Site
+from tests.word_model import write_bundle
+
+pytest_plugins = ["tests.pipeline"]
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "new_site"}
 
@@ -54,6 +57,16 @@ def new_site(request, tmp_path_factory):
             yield stack.enter_context(Site(tmp_path_factory.mktemp("site"), **environment))
 
     return make
+
+
+@pytest.fixture(scope="session")
+def word_model_environment(tmp_path_factory):
+    """For a site whose worker scores with `tests.word_model`, so that a test knows each pair's score."""
+    return {
+        "DJANGO_SETTINGS_MODULE": "tests.faults.settings",
+        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "CURATOR_MODEL_DIR": str(write_bundle(tmp_path_factory.mktemp("model") / "words")),
+    }
 
 
 @pytest.fixture(scope="module")
