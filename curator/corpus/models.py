@@ -3,10 +3,12 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
 
 from cid_model.documents import Document, Mention, Origin, Relation, RelationType
 
 LARGEST_PMID = 999_999_999
+QUEUED = Q(scored=True, finished=False)
 
 
 class Article(models.Model):
@@ -43,17 +45,19 @@ class Article(models.Model):
     state = models.CharField(max_length=12, default="new")
     double = models.BooleanField(default=False)
     blind = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False, db_default=False)  # Its state takes it off the queue.
 
     class Meta:
         indexes = [
-            models.Index(fields=["collection", "state", "-expected_new", "id"], name="queue_expected_new"),
-            models.Index(fields=["collection", "state", "-top_score", "id"], name="queue_top_score"),
-            models.Index(fields=["collection", "state", "-uncertainty", "id"], name="queue_uncertainty"),
-            models.Index(fields=["collection", "state", "id"], name="queue_upload"),
+            models.Index(fields=["collection", "-expected_new", "id"], condition=QUEUED, name="queue_new"),
+            models.Index(fields=["collection", "-top_score", "id"], condition=QUEUED, name="queue_score"),
+            models.Index(fields=["collection", "-uncertainty", "id"], condition=QUEUED, name="queue_doubt"),
+            models.Index(fields=["collection", "id"], condition=QUEUED, name="queue_upload"),
+            models.Index(fields=["collection", "state", "id", "expected_new"], name="article_state"),
             models.Index(fields=["collection", "scored_with"], name="article_scored_with"),
             models.Index(fields=["collection", "id"], name="article_order"),
             models.Index(fields=["fingerprint"], name="article_fingerprint"),
-            models.Index(fields=["doi"], condition=~Q(doi=""), name="article_doi"),
+            models.Index(Lower("doi"), condition=~Q(doi=""), name="article_doi"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["collection", "pmid"], name="one_article_a_pmid"),

@@ -40,6 +40,7 @@ class Candidate(models.Model):
     reject_reason = models.CharField(max_length=20, blank=True)
     judged_score = models.FloatField(null=True)
     mentions_changed_at = models.DateTimeField(null=True)
+    foreign_id = models.BooleanField(default=False, db_default=False)  # Accepted, with an ID that CTD lacks.
 
     class Meta:
         indexes = [
@@ -66,6 +67,7 @@ class Candidate(models.Model):
                 name="candidate_outcomes",
             ),
             models.Index(fields=["collection", "chemical_mesh", "disease_mesh"], name="candidate_pair"),
+            models.Index(fields=["collection"], condition=Q(foreign_id=True), name="candidate_foreign_id"),
         ]
         constraints = [
             models.UniqueConstraint(

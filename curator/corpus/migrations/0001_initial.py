@@ -5,44 +5,56 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
+        ("accounts", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Article',
+            name="Article",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('pmid', models.IntegerField(null=True)),
-                ('label', models.TextField(blank=True)),
-                ('doi', models.TextField(blank=True)),
-                ('title', models.TextField(blank=True)),
-                ('abstract', models.TextField(blank=True)),
-                ('journal', models.TextField(blank=True)),
-                ('year', models.IntegerField(null=True)),
-                ('fingerprint', models.CharField(max_length=32)),
-                ('mention_rows', models.JSONField(default=list)),
-                ('relation_rows', models.JSONField(default=list)),
-                ('annotated', models.BooleanField(default=False)),
-                ('version', models.PositiveIntegerField(default=0)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('scored', models.BooleanField(default=False)),
-                ('scored_version', models.PositiveIntegerField(default=0)),
-                ('scored_with', models.TextField(blank=True)),
-                ('scoring_failed', models.BooleanField(default=False)),
-                ('predicted_count', models.PositiveIntegerField(default=0)),
-                ('new_count', models.PositiveIntegerField(default=0)),
-                ('expected_new', models.FloatField(default=0)),
-                ('top_score', models.FloatField(default=0)),
-                ('uncertainty', models.FloatField(default=0)),
-                ('state', models.CharField(default='new', max_length=12)),
-                ('double', models.BooleanField(default=False)),
-                ('blind', models.BooleanField(default=False)),
-                ('collection', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='articles', to='accounts.collection')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pmid", models.IntegerField(null=True)),
+                ("label", models.TextField(blank=True)),
+                ("doi", models.TextField(blank=True)),
+                ("title", models.TextField(blank=True)),
+                ("abstract", models.TextField(blank=True)),
+                ("journal", models.TextField(blank=True)),
+                ("year", models.IntegerField(null=True)),
+                ("fingerprint", models.CharField(max_length=32)),
+                ("mention_rows", models.JSONField(default=list)),
+                ("relation_rows", models.JSONField(default=list)),
+                ("annotated", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("scored", models.BooleanField(default=False)),
+                ("scored_version", models.PositiveIntegerField(default=0)),
+                ("scored_with", models.TextField(blank=True)),
+                ("scoring_failed", models.BooleanField(default=False)),
+                ("predicted_count", models.PositiveIntegerField(default=0)),
+                ("new_count", models.PositiveIntegerField(default=0)),
+                ("expected_new", models.FloatField(default=0)),
+                ("top_score", models.FloatField(default=0)),
+                ("uncertainty", models.FloatField(default=0)),
+                ("state", models.CharField(default="new", max_length=12)),
+                ("double", models.BooleanField(default=False)),
+                ("blind", models.BooleanField(default=False)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="articles",
+                        to="accounts.collection",
+                    ),
+                ),
             ],
         ),
     ]

@@ -5,58 +5,72 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('corpus', '0001_initial'),
-        ('jobs', '0001_initial'),
+        ("corpus", "0001_initial"),
+        ("jobs", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='article',
-            name='job',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='articles', to='jobs.job'),
+            model_name="article",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="articles",
+                to="jobs.job",
+            ),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['collection', 'state', '-expected_new', 'id'], name='queue_expected_new'),
+            model_name="article",
+            index=models.Index(
+                fields=["collection", "state", "-expected_new", "id"], name="queue_expected_new"
+            ),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['collection', 'state', '-top_score', 'id'], name='queue_top_score'),
+            model_name="article",
+            index=models.Index(fields=["collection", "state", "-top_score", "id"], name="queue_top_score"),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['collection', 'state', '-uncertainty', 'id'], name='queue_uncertainty'),
+            model_name="article",
+            index=models.Index(
+                fields=["collection", "state", "-uncertainty", "id"], name="queue_uncertainty"
+            ),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['collection', 'state', 'id'], name='queue_upload'),
+            model_name="article",
+            index=models.Index(fields=["collection", "state", "id"], name="queue_upload"),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['collection', 'scored_with'], name='article_scored_with'),
+            model_name="article",
+            index=models.Index(fields=["collection", "scored_with"], name="article_scored_with"),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['collection', 'id'], name='article_order'),
+            model_name="article",
+            index=models.Index(fields=["collection", "id"], name="article_order"),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(fields=['fingerprint'], name='article_fingerprint'),
+            model_name="article",
+            index=models.Index(fields=["fingerprint"], name="article_fingerprint"),
         ),
         migrations.AddIndex(
-            model_name='article',
-            index=models.Index(condition=models.Q(('doi', ''), _negated=True), fields=['doi'], name='article_doi'),
+            model_name="article",
+            index=models.Index(
+                condition=models.Q(("doi", ""), _negated=True), fields=["doi"], name="article_doi"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='article',
-            constraint=models.UniqueConstraint(fields=('collection', 'pmid'), name='one_article_a_pmid'),
+            model_name="article",
+            constraint=models.UniqueConstraint(fields=("collection", "pmid"), name="one_article_a_pmid"),
         ),
         migrations.AddConstraint(
-            model_name='article',
-            constraint=models.UniqueConstraint(condition=models.Q(('pmid', None)), fields=('collection', 'fingerprint'), name='one_article_a_text'),
+            model_name="article",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("pmid", None)),
+                fields=("collection", "fingerprint"),
+                name="one_article_a_text",
+            ),
         ),
     ]

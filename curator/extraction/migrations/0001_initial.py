@@ -6,83 +6,154 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
-        ('corpus', '0001_initial'),
+        ("accounts", "0001_initial"),
+        ("corpus", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='TrialScore',
+            name="TrialScore",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('score', models.FloatField()),
-                ('predicted', models.BooleanField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("score", models.FloatField()),
+                ("predicted", models.BooleanField()),
             ],
         ),
         migrations.CreateModel(
-            name='Bundle',
+            name="Bundle",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField(unique=True)),
-                ('system', models.TextField()),
-                ('threshold', models.FloatField()),
-                ('figures', models.JSONField(default=dict)),
-                ('file', models.FileField(upload_to='')),
-                ('active', models.BooleanField(default=False)),
-                ('added_at', models.DateTimeField(auto_now_add=True)),
-                ('added_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField(unique=True)),
+                ("system", models.TextField()),
+                ("threshold", models.FloatField()),
+                ("figures", models.JSONField(default=dict)),
+                ("file", models.FileField(upload_to="")),
+                ("active", models.BooleanField(default=False)),
+                ("added_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Candidate',
+            name="Candidate",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('chemical_id', models.TextField()),
-                ('disease_id', models.TextField()),
-                ('chemical_mesh', models.TextField()),
-                ('disease_mesh', models.TextField()),
-                ('chemical_name', models.TextField()),
-                ('disease_name', models.TextField()),
-                ('chemical_found', models.BooleanField(default=True)),
-                ('disease_found', models.BooleanField(default=True)),
-                ('ctd_status', models.CharField(blank=True, choices=[('new', 'New to CTD'), ('other', 'In CTD from other papers'), ('own', 'CTD already has it from this paper')], max_length=8)),
-                ('file_relation', models.CharField(blank=True, max_length=16)),
-                ('file_score', models.FloatField(null=True)),
-                ('score', models.FloatField(null=True)),
-                ('predicted', models.BooleanField(default=False)),
-                ('outcome', models.CharField(blank=True, max_length=12)),
-                ('reject_reason', models.CharField(blank=True, max_length=20)),
-                ('judged_score', models.FloatField(null=True)),
-                ('mentions_changed_at', models.DateTimeField(null=True)),
-                ('added_by', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('article', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='candidates', to='corpus.article')),
-                ('collection', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='candidates', to='accounts.collection')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("chemical_id", models.TextField()),
+                ("disease_id", models.TextField()),
+                ("chemical_mesh", models.TextField()),
+                ("disease_mesh", models.TextField()),
+                ("chemical_name", models.TextField()),
+                ("disease_name", models.TextField()),
+                ("chemical_found", models.BooleanField(default=True)),
+                ("disease_found", models.BooleanField(default=True)),
+                (
+                    "ctd_status",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("new", "New to CTD"),
+                            ("other", "In CTD from other papers"),
+                            ("own", "CTD already has it from this paper"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("file_relation", models.CharField(blank=True, max_length=16)),
+                ("file_score", models.FloatField(null=True)),
+                ("score", models.FloatField(null=True)),
+                ("predicted", models.BooleanField(default=False)),
+                ("outcome", models.CharField(blank=True, max_length=12)),
+                ("reject_reason", models.CharField(blank=True, max_length=20)),
+                ("judged_score", models.FloatField(null=True)),
+                ("mentions_changed_at", models.DateTimeField(null=True)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "article",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="candidates",
+                        to="corpus.article",
+                    ),
+                ),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="candidates",
+                        to="accounts.collection",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Prediction',
+            name="Prediction",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('model', models.TextField()),
-                ('score', models.FloatField()),
-                ('text_score', models.FloatField()),
-                ('therapeutic_score', models.FloatField(default=0)),
-                ('probably_treats', models.BooleanField(default=False)),
-                ('predicted', models.BooleanField()),
-                ('same_sentence', models.BooleanField(default=False)),
-                ('set_aside_for', models.TextField(blank=True)),
-                ('sentences', models.JSONField(default=list)),
-                ('attention', models.JSONField(default=dict)),
-                ('papers', models.JSONField(default=dict)),
-                ('team_papers', models.JSONField(default=dict)),
-                ('features', models.JSONField(default=list)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('candidate', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='predictions', to='extraction.candidate')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("model", models.TextField()),
+                ("score", models.FloatField()),
+                ("text_score", models.FloatField()),
+                ("therapeutic_score", models.FloatField(default=0)),
+                ("probably_treats", models.BooleanField(default=False)),
+                ("predicted", models.BooleanField()),
+                ("same_sentence", models.BooleanField(default=False)),
+                ("set_aside_for", models.TextField(blank=True)),
+                ("sentences", models.JSONField(default=list)),
+                ("attention", models.JSONField(default=dict)),
+                ("papers", models.JSONField(default=dict)),
+                ("team_papers", models.JSONField(default=dict)),
+                ("features", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "candidate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="predictions",
+                        to="extraction.candidate",
+                    ),
+                ),
             ],
         ),
     ]

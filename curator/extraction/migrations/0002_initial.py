@@ -5,66 +5,110 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('extraction', '0001_initial'),
-        ('jobs', '0001_initial'),
-        ('knowledge', '0001_initial'),
+        ("extraction", "0001_initial"),
+        ("jobs", "0001_initial"),
+        ("knowledge", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='prediction',
-            name='release',
-            field=models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='knowledge.release'),
+            model_name="prediction",
+            name="release",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="knowledge.release",
+            ),
         ),
         migrations.AddField(
-            model_name='candidate',
-            name='prediction',
-            field=models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='extraction.prediction'),
+            model_name="candidate",
+            name="prediction",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="extraction.prediction",
+            ),
         ),
         migrations.AddField(
-            model_name='trialscore',
-            name='candidate',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='extraction.candidate'),
+            model_name="trialscore",
+            name="candidate",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="extraction.candidate"
+            ),
         ),
         migrations.AddField(
-            model_name='trialscore',
-            name='job',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='trial_scores', to='jobs.job'),
+            model_name="trialscore",
+            name="job",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="trial_scores",
+                to="jobs.job",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='bundle',
-            constraint=models.UniqueConstraint(condition=models.Q(('active', True)), fields=('active',), name='one_active_bundle'),
+            model_name="bundle",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("active", True)), fields=("active",), name="one_active_bundle"
+            ),
         ),
         migrations.AddIndex(
-            model_name='candidate',
-            index=models.Index(fields=['collection', 'id'], name='candidate_order'),
+            model_name="candidate",
+            index=models.Index(fields=["collection", "id"], name="candidate_order"),
         ),
         migrations.AddIndex(
-            model_name='candidate',
-            index=models.Index(condition=models.Q(('predicted', True)), fields=['collection', 'id'], name='candidate_predicted'),
+            model_name="candidate",
+            index=models.Index(
+                condition=models.Q(("predicted", True)),
+                fields=["collection", "id"],
+                name="candidate_predicted",
+            ),
         ),
         migrations.AddIndex(
-            model_name='candidate',
-            index=models.Index(condition=models.Q(('predicted', True), ('outcome__gt', ''), _connector='OR'), fields=['collection', 'chemical_mesh', 'disease_mesh', 'outcome', 'predicted', 'ctd_status', 'score'], name='candidate_relations'),
+            model_name="candidate",
+            index=models.Index(
+                condition=models.Q(("predicted", True), ("outcome__gt", ""), _connector="OR"),
+                fields=[
+                    "collection",
+                    "chemical_mesh",
+                    "disease_mesh",
+                    "outcome",
+                    "predicted",
+                    "ctd_status",
+                    "score",
+                ],
+                name="candidate_relations",
+            ),
         ),
         migrations.AddIndex(
-            model_name='candidate',
-            index=models.Index(condition=models.Q(('outcome__gt', '')), fields=['collection', 'outcome', 'reject_reason', 'judged_score', 'ctd_status'], name='candidate_outcomes'),
+            model_name="candidate",
+            index=models.Index(
+                condition=models.Q(("outcome__gt", "")),
+                fields=["collection", "outcome", "reject_reason", "judged_score", "ctd_status"],
+                name="candidate_outcomes",
+            ),
         ),
         migrations.AddIndex(
-            model_name='candidate',
-            index=models.Index(fields=['collection', 'chemical_mesh', 'disease_mesh'], name='candidate_pair'),
+            model_name="candidate",
+            index=models.Index(fields=["collection", "chemical_mesh", "disease_mesh"], name="candidate_pair"),
         ),
         migrations.AddConstraint(
-            model_name='candidate',
-            constraint=models.UniqueConstraint(fields=('article', 'chemical_id', 'disease_id'), name='one_candidate_a_pair'),
+            model_name="candidate",
+            constraint=models.UniqueConstraint(
+                fields=("article", "chemical_id", "disease_id"), name="one_candidate_a_pair"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='trialscore',
-            constraint=models.UniqueConstraint(fields=('job', 'candidate'), name='one_trial_score'),
+            model_name="trialscore",
+            constraint=models.UniqueConstraint(fields=("job", "candidate"), name="one_trial_score"),
         ),
     ]

@@ -5,102 +5,189 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
+        ("accounts", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='MeshTable',
+            name="MeshTable",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('file', models.FileField(upload_to='')),
-                ('loaded_at', models.DateTimeField(auto_now_add=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.FileField(upload_to="")),
+                ("loaded_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Release',
+            name="Release",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('state', models.CharField(choices=[('loading', 'Loading'), ('active', 'Active'), ('retired', 'Retired')], default='loading', max_length=8)),
-                ('curated_rows', models.BigIntegerField(default=0)),
-                ('inferred_rows', models.BigIntegerField(default=0)),
-                ('loaded_at', models.DateTimeField(null=True)),
-                ('collection', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.collection')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("loading", "Loading"), ("active", "Active"), ("retired", "Retired")],
+                        default="loading",
+                        max_length=8,
+                    ),
+                ),
+                ("curated_rows", models.BigIntegerField(default=0)),
+                ("inferred_rows", models.BigIntegerField(default=0)),
+                ("loaded_at", models.DateTimeField(null=True)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.collection",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='InferredRelation',
+            name="InferredRelation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('chemical', models.TextField()),
-                ('disease', models.TextField()),
-                ('genes', models.PositiveIntegerField()),
-                ('release', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='inferred', to='knowledge.release')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("chemical", models.TextField()),
+                ("disease", models.TextField()),
+                ("genes", models.PositiveIntegerField()),
+                (
+                    "release",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="inferred",
+                        to="knowledge.release",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='CuratedRelation',
+            name="CuratedRelation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('chemical', models.TextField()),
-                ('disease', models.TextField()),
-                ('type', models.CharField(max_length=16)),
-                ('pmids', models.JSONField()),
-                ('release', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='curated', to='knowledge.release')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("chemical", models.TextField()),
+                ("disease", models.TextField()),
+                ("type", models.CharField(max_length=16)),
+                ("pmids", models.JSONField()),
+                (
+                    "release",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="curated",
+                        to="knowledge.release",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='TeamRelation',
+            name="TeamRelation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('paper', models.BigIntegerField()),
-                ('chemical', models.TextField()),
-                ('disease', models.TextField()),
-                ('type', models.CharField(max_length=16)),
-                ('collection', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='accounts.collection')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("paper", models.BigIntegerField()),
+                ("chemical", models.TextField()),
+                ("disease", models.TextField()),
+                ("type", models.CharField(max_length=16)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="accounts.collection",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Term',
+            name="Term",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('concept', models.TextField()),
-                ('name', models.TextField()),
-                ('cas', models.TextField(blank=True)),
-                ('release', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='terms', to='knowledge.release')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("concept", models.TextField()),
+                ("name", models.TextField()),
+                ("cas", models.TextField(blank=True)),
+                (
+                    "release",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="terms",
+                        to="knowledge.release",
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='release',
-            constraint=models.UniqueConstraint(condition=models.Q(('collection', None), ('state', 'active')), fields=('state',), name='one_active_ctd_release'),
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("collection", None), ("state", "active")),
+                fields=("state",),
+                name="one_active_ctd_release",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='release',
-            constraint=models.UniqueConstraint(condition=models.Q(('state', 'active')), fields=('collection',), name='one_active_private_release'),
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "active")),
+                fields=("collection",),
+                name="one_active_private_release",
+            ),
         ),
         migrations.AddIndex(
-            model_name='inferredrelation',
-            index=models.Index(fields=['release', 'chemical', 'disease'], name='inferred_pair'),
+            model_name="inferredrelation",
+            index=models.Index(fields=["release", "chemical", "disease"], name="inferred_pair"),
         ),
         migrations.AddIndex(
-            model_name='curatedrelation',
-            index=models.Index(fields=['release', 'chemical', 'disease', 'type'], name='curated_pair'),
+            model_name="curatedrelation",
+            index=models.Index(fields=["release", "chemical", "disease", "type"], name="curated_pair"),
         ),
         migrations.AddIndex(
-            model_name='teamrelation',
-            index=models.Index(fields=['collection', 'chemical', 'disease'], name='team_pair'),
+            model_name="teamrelation",
+            index=models.Index(fields=["collection", "chemical", "disease"], name="team_pair"),
         ),
         migrations.AddConstraint(
-            model_name='teamrelation',
-            constraint=models.UniqueConstraint(fields=('collection', 'paper', 'chemical', 'disease', 'type'), name='one_team_relation'),
+            model_name="teamrelation",
+            constraint=models.UniqueConstraint(
+                fields=("collection", "paper", "chemical", "disease", "type"), name="one_team_relation"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='term',
-            constraint=models.UniqueConstraint(fields=('release', 'concept'), name='one_term_a_concept'),
+            model_name="term",
+            constraint=models.UniqueConstraint(fields=("release", "concept"), name="one_term_a_concept"),
         ),
     ]

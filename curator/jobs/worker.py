@@ -1,0 +1,95 @@
+"""The Celery task, and the heartbeat that renews leases and sweeps up what has stalled."""
+
+import logging
+import os
+import socket
+import threading
+from datetime import timedelta
+from typing import Any
+
+from celery.signals import worker_ready, worker_shutdown, worker_shutting_down
+from django.db import Error, connection
+from django.db.models.functions import Now
+
+from curator.jobs import leases, runner
+from curator.jobs.broker import WAKE_TASK, app, wake
+from curator.jobs.control import expire_old_jobs
+from curator.jobs.models import Queue, Worker
+from curator.jobs.run import stopping
+
+BEAT_SECONDS = 3
+BEATS_BETWEEN_CLEANUPS = 1200
+NAME = f"{socket.gethostname()}:{os.getpid()}"
+
+logger = logging.getLogger(__name__)
+# Reading a file is one long chunk, so several may be under way. The model does one short chunk at a time.
+_lanes = {Queue.DEFAULT.value: threading.Semaphore(3), Queue.MODEL.value: threading.Semaphore(1)}
+_stopped = threading.Event()
+_about: dict[str, str] = {}
+
+
+@app.task(name=WAKE_TASK)  # type: ignore[untyped-decorator]
+def work(queue: str) -> None:
+    if not _lanes[queue].acquire(blocking=False):
+        return
+    try:
+        while runner.run_next(queue):
+            pass
+    except Error as error:
+        logger.warning("The database is out of reach; the sweep will resume the %s queue: %s", queue, error)
+    finally:
+        _lanes[queue].release()
+        connection.close()
+
+
+def my_queues() -> list[str]:
+    return [queue for queue in Queue.values if queue in app.amqp.queues.consume_from]
+
+
+def announce_device(device: str) -> None:
+    _about["device"] = device
+
+
+def beat(queues: list[str]) -> None:
+    leases.renew(runner.holders.copy())
+    fields = {"queues": queues, "seen_at": Now(), **_about}
+    if not Worker.objects.filter(name=NAME).update(**fields):
+        Worker.objects.create(name=NAME, **fields)
+    leases.reclaim_expired()
+    for queue in queues:
+        if _lanes[queue].acquire(blocking=False):
+            _lanes[queue].release()
+            if leases.waiting_jobs(queue).exists():
+                wake(queue)
+
+
+def _keep_beating(queues: list[str]) -> None:
+    beats = 0
+    while not _stopped.is_set():
+        try:
+            beat(queues)
+            if beats % BEATS_BETWEEN_CLEANUPS == 0:
+                Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
+                expire_old_jobs()
+        except Exception as error:  # Whatever happened, the next beat must come.
+            logger.warning("The heartbeat failed: %r", error)
+            connection.close()
+        beats += 1
+        _stopped.wait(BEAT_SECONDS)
+
+
+@worker_ready.connect  # type: ignore[untyped-decorator]
+def _start(**_: Any) -> None:
+    logger.info("Worker %s is ready for %s", NAME, " and ".join(my_queues()))
+    threading.Thread(target=_keep_beating, args=[my_queues()], name="heartbeat", daemon=True).start()
+
+
+@worker_shutting_down.connect  # type: ignore[untyped-decorator]
+def _wind_down(**_: Any) -> None:
+    stopping.set()
+
+
+@worker_shutdown.connect  # type: ignore[untyped-decorator]
+def _stop(**_: Any) -> None:
+    _stopped.set()
+    Worker.objects.filter(name=NAME).delete()
