@@ -45,7 +45,9 @@ def read_manifest(path: Path | None = None) -> Manifest:
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
         if fields["format_version"] != FORMAT_VERSION:
-            raise BundleError(f"This model has format {fields['format_version']}; upgrade CID Curator to use it.")
+            raise BundleError(
+                f"This model has format {fields['format_version']}; upgrade CID Curator to use it."
+            )
         manifest = Manifest(**fields)
         found = _checksums(folder)
         damaged = [name for name, checksum in dict(manifest.checksums).items() if found.get(name) != checksum]

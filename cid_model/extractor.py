@@ -41,7 +41,9 @@ class Extractor(ABC):
         """Every candidate of each article, scored without that article's own curation."""
 
 
-def load_extractor(path: Path | None = None, device: str | None = None, mesh: Mesh | None = None) -> Extractor:
+def load_extractor(
+    path: Path | None = None, device: str | None = None, mesh: Mesh | None = None
+) -> Extractor:
     """Load a bundle; by default the shipped one, on CUDA when present."""
     folder = Path(path or SHIPPED_RELATIONS)
     manifest = read_manifest(folder)

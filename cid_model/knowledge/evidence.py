@@ -1,6 +1,6 @@
 """Curated relations in memory, and the view of them that one article may have."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -29,26 +29,27 @@ class Knowledge:
     """Evidence rows indexed for scoring. Models read it only through `for_article`."""
 
     def __init__(self, rows: Iterable[EvidenceRow] = (), base: "Knowledge | None" = None) -> None:
-        """`base` is shared, not copied, so a team's few rows can be laid over CTD cheaply."""
+        """`base` is left as it is, and shares what `rows` don't touch: a team's rows lie cheaply over CTD."""
         self._links: dict[tuple[str, str], dict[str, tuple[int, ...]]] = dict(base._links) if base else {}
         self._totals: Counter[tuple[str, str]] = Counter(base._totals if base else ())
-        self._cited: dict[int, tuple[tuple[str, str, str], ...]] = dict(base._cited) if base else {}
-        copied: set[tuple[str, str]] = set()
+        self._cited: dict[int, tuple[tuple[str, str], ...]] = dict(base._cited) if base else {}
+        touched: dict[tuple[str, str], tuple[str, str]] = {}
         for chemical, disease, kind, pmids in rows:
-            key = (chemical, kind)
-            if key not in copied:
-                copied.add(key)
-                self._links[key] = dict(self._links.get(key, {}))
-            known = self._links[key].get(disease, ())
-            # An inferred row's papers are about genes, so it counts once whoever asks.
+            known = self._links.get((chemical, kind), {}).get(disease, ())
+            # An inferred row's papers are about genes, so it counts once, whoever asks.
             new = tuple(set((0,) if kind == INFERRED else pmids).difference(known))
-            self._links[key][disease] = known + new
-            self._totals[chemical, kind] += len(new)
-            self._totals[disease, kind] += len(new)
+            papers = known + new
+            for concept, partner in ((chemical, disease), (disease, chemical)):
+                key = (concept, kind)
+                if key not in touched:
+                    touched[key] = key
+                    self._links[key] = dict(self._links.get(key, {}))
+                self._links[key][partner] = papers
+                self._totals[key] += len(new)
             if kind != INFERRED:
-                link = ((chemical, disease, kind),)
+                ends = (touched[chemical, kind], touched[disease, kind])
                 for pmid in new:
-                    self._cited[pmid] = self._cited.get(pmid, ()) + link
+                    self._cited[pmid] = self._cited.get(pmid, ()) + ends
 
     def __bool__(self) -> bool:
         return bool(self._links)
@@ -63,21 +64,20 @@ class ArticleEvidence:
         self._links = knowledge._links
         self._totals = knowledge._totals
         self._pmid = pmid
-        self._own: defaultdict[tuple[str, str], int] = defaultdict(int)
-        for chemical, disease, kind in knowledge._cited.get(pmid or 0, ()):
-            self._own[chemical, kind] += 1
-            self._own[disease, kind] += 1
+        self._own = knowledge._cited.get(pmid, ()) if pmid else ()
 
     def papers(self, chemical: str, disease: str, kind: str) -> int:
         links = self._links.get((chemical, kind))
         return other_papers(links.get(disease, ()), self._pmid) if links else 0
 
-    def papers_among(self, chemical: str, diseases: frozenset[str], kind: str) -> int:
-        links = self._links.get((chemical, kind))
-        if not links:
+    def papers_among(self, concept: str, partners: frozenset[str], kind: str) -> int:
+        """Citations that link a chemical to any of some diseases, or a disease to any of some chemicals."""
+        links = self._links.get((concept, kind))
+        if not links or not partners:
             return 0
-        return sum(other_papers(links[disease], self._pmid) for disease in links.keys() & diseases)
+        shared = partners.intersection(links) if len(links) < len(partners) else links.keys() & partners
+        return sum([other_papers(links[partner], self._pmid) for partner in shared]) if shared else 0
 
     def total(self, concept: str, kind: str) -> int:
         """Citations of a chemical or disease, over all its pairs."""
-        return self._totals[concept, kind] - self._own[concept, kind]
+        return self._totals[concept, kind] - self._own.count((concept, kind))

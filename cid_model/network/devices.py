@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 def pick_device(name: str | None) -> str:
     if name and name.startswith("cuda") and not torch.cuda.is_available():
         raise ValueError("PyTorch finds no CUDA device here. Leave the device out to use the CPU.")
+    # cuDNN's attention compiles itself anew for each shape of batch, and no two of ours are alike.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return name or ("cuda" if torch.cuda.is_available() else "cpu")
 
 

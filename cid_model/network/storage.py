@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import safetensors.torch
 import torch
-from safetensors.torch import load_file, save_file
 from tokenizers import BertWordPieceTokenizer, Tokenizer
 from torch import Tensor
 
@@ -39,12 +39,12 @@ def save(folder: Path, weights: dict[str, Tensor], vocabulary: Sequence[str]) ->
         scale = (groups.abs().amax(-1, keepdim=True) / 127).clamp(min=1e-6).half()
         stored[name] = (groups / scale).round().clamp(-127, 127).to(torch.int8)
         stored[f"{name}:scale"] = scale
-    save_file(stored, folder / WEIGHTS)
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save(stored))
     (folder / VOCABULARY).write_text("\n".join(vocabulary), "utf-8")
 
 
 def read_weights(folder: Path) -> dict[str, Tensor]:
-    stored = load_file(folder / WEIGHTS)
+    stored = safetensors.torch.load_file(folder / WEIGHTS)
     return {
         name: (weight * stored[f"{name}:scale"].float()).flatten(-2) if weight.dtype == torch.int8 else weight
         for name, weight in stored.items()

@@ -1,0 +1,121 @@
+"""The default extractor: the knowledge-attention network, calibration and the hypernym step."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from cid_model.bundle import Manifest
+from cid_model.documents import Document
+from cid_model.extractor import Extractor
+from cid_model.knowledge.evidence import Knowledge
+from cid_model.knowledge.mesh import Mesh
+from cid_model.network import storage
+from cid_model.network.devices import in_batches, pick_device, reading_dtype, token_budget
+from cid_model.network.encoder import EncoderConfig
+from cid_model.predictions import EvidenceSentence, Prediction
+from cid_model.relations.batch import SENTENCE_GAPS, Batch, collate
+from cid_model.relations.hypernyms import set_aside
+from cid_model.relations.inputs import ArticleInput, Ints, count_evidence, prepare
+from cid_model.relations.network import EVIDENCE_TYPES, RelationNetwork
+
+MOST_SENTENCES = 3
+LEAST_SENTENCE_WEIGHT = 0.1
+
+
+def load(folder: Path, manifest: Manifest, device: str | None, mesh: Mesh) -> "KnowledgeAttentionExtractor":
+    return KnowledgeAttentionExtractor(folder, manifest, pick_device(device), mesh)
+
+
+class KnowledgeAttentionExtractor(Extractor):
+    def __init__(self, folder: Path, manifest: Manifest, device: str, mesh: Mesh) -> None:
+        super().__init__(manifest, device, mesh)
+        self.tokenizer = storage.build_tokenizer(storage.read_vocabulary(folder))
+        self.network = RelationNetwork(EncoderConfig(**manifest.config["encoder"]))
+        self.network.load_state_dict(storage.read_weights(folder))
+        self.network.to(device).eval().encoder.to(reading_dtype(device))
+        # Slope and intercept for each of: with knowledge, text alone, therapeutic.
+        self.calibration = torch.tensor(manifest.config["calibration"], device=device).T
+
+    def predict(self, documents: Sequence[Document], knowledge: Knowledge | None) -> list[list[Prediction]]:
+        def score(indices: list[int]) -> list[list[Prediction]]:
+            articles = [inputs[index] for index in indices]
+            if not knowledge:
+                return self._score(articles, None)
+            views = [knowledge.for_article(documents[index].pmid) for index in indices]
+            counts = [count_evidence(a, view, self.mesh) for a, view in zip(articles, views, strict=True)]
+            return self._score(articles, np.concatenate(counts))
+
+        inputs = {n: a for n, a in enumerate(prepare(documents, self.tokenizer, self.mesh)) if a}
+        # Pairs take memory as tokens do, so a crowded article counts as a long one.
+        sizes = [max(len(a.tokens), len(a.chemicals) * len(a.diseases) // 4) for a in inputs.values()]
+        scored = in_batches(score, list(inputs), sizes, token_budget(self.device))
+        results: list[list[Prediction]] = [[] for _ in documents]
+        for (index, article), predictions in zip(inputs.items(), scored, strict=True):
+            rule = self.manifest.config["hypernyms"]
+            set_aside(rule, documents[index], article.chemicals, article.diseases, predictions, self.mesh)
+            results[index] = predictions
+        return results
+
+    @torch.inference_mode()
+    def _score(self, articles: list[ArticleInput], counts: Ints | None) -> list[list[Prediction]]:
+        batch = collate(articles)
+        on_device = batch.to(self.device)
+        reading = self.network.read(on_device)
+        verdict = alone = self.network.judge(reading, on_device, None)
+        if counts is not None:
+            verdict = self.network.judge(reading, on_device, torch.from_numpy(counts).to(self.device))
+        logits = torch.stack([verdict.logits[:, 0], alone.logits[:, 0], verdict.logits[:, 1]], 1)
+        scores = (logits * self.calibration[0] + self.calibration[1]).sigmoid()
+        if counts is None:
+            scores[:, 0] = scores[:, 1]
+        together = np.zeros(len(scores), bool)
+        together[batch.links[batch.links[:, 4] == SENTENCE_GAPS // 2, 0].numpy()] = True
+        rows = zip(
+            scores.tolist(),
+            together.tolist(),
+            _evidence_sentences(articles, batch, reading.link_weights.cpu()),
+            verdict.attention.tolist(),
+            [()] * len(scores) if counts is None else counts[:, : len(EVIDENCE_TYPES) - 1].tolist(),
+            strict=True,
+        )
+        return [
+            [
+                Prediction(
+                    chemical.id,
+                    disease.id,
+                    score,
+                    text_score,
+                    score >= self.threshold,
+                    same_sentence,
+                    sentences,
+                    {kind: weight for kind, weight in zip(EVIDENCE_TYPES, attention, strict=True) if weight},
+                    {kind: count for kind, count in zip(EVIDENCE_TYPES, papers, strict=False) if count},
+                    treats,
+                )
+                # The pairs come first, so the shared rows stop at the article's last one.
+                for (chemical, disease), ((score, text_score, treats), same_sentence, sentences, attention, papers)
+                in zip(article.pairs, rows, strict=False)
+            ]
+            for article in articles
+        ]  # fmt: skip
+
+
+def _evidence_sentences(
+    articles: list[ArticleInput], batch: Batch, link_weights: torch.Tensor
+) -> list[tuple[EvidenceSentence, ...]]:
+    """Each pair's heaviest sentences. A link gives half its weight to the sentence of each mention."""
+    spans = np.array([span for article in articles for span in article.sentences])
+    first_sentence = np.cumsum([0] + [len(article.sentences) for article in articles])
+    mentions, links = batch.mentions.numpy(), batch.links.numpy()
+    sentence_of = mentions[:, 3] + first_sentence[mentions[:, 4]]
+    keys, inverse = np.unique(links[:, :1] * len(spans) + sentence_of[links[:, 1:3]], return_inverse=True)
+    weights = np.bincount(inverse.ravel(), link_weights.numpy().repeat(2) / 2)
+    order = np.lexsort((-weights, keys // len(spans)))
+    (pair, sentence), weights = np.divmod(keys[order], len(spans)), weights[order]
+    rank = np.arange(len(pair)) - np.searchsorted(pair, pair)
+    kept = (rank == 0) | ((rank < MOST_SENTENCES) & (weights >= LEAST_SENTENCE_WEIGHT))
+    found = map(EvidenceSentence, *spans[sentence[kept]].T.tolist(), weights[kept].tolist())
+    return [tuple(islice(found, count)) for count in np.bincount(pair[kept]).tolist()]

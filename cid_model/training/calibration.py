@@ -1,0 +1,91 @@
+"""What is chosen on the dev set: calibration, the hypernym rule and the threshold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit, logit
+from sklearn.linear_model import LogisticRegression
+
+from cid_model.bundle import read_manifest, write_manifest
+from cid_model.documents import Document
+from cid_model.evaluation.report import by_triple, new_to_ctd, report
+from cid_model.evaluation.scores import Triple, count, triples
+from cid_model.extractor import load_extractor
+from cid_model.knowledge.evidence import Knowledge
+from cid_model.knowledge.mesh import Mesh
+from cid_model.predictions import Prediction
+from cid_model.relations.candidates import entities
+from cid_model.relations.hypernyms import set_aside
+from cid_model.training.workspace import Workspace
+
+THRESHOLDS = np.arange(0.2, 0.605, 0.01).round(2).tolist()
+SMOOTHING = 7  # Neighbouring thresholds averaged, since the F1 of one is noisy.
+CHOICES = ("zheng", "gu", "gu-stronger")
+
+
+def _platt(scores: list[float], labels: list[bool]) -> list[float]:
+    model = LogisticRegression(C=100).fit(logit(np.clip(scores, 1e-6, 1 - 1e-6))[:, None], labels)
+    return [round(float(model.coef_[0, 0]), 4), round(float(model.intercept_[0]), 4)]
+
+
+def predicted_at(
+    threshold: float,
+    rule: str,
+    documents: Sequence[Document],
+    predictions: list[list[Prediction]],
+    mesh: Mesh,
+) -> set[Triple]:
+    chosen = [
+        [replace(pair, predicted=True) for pair in pairs if pair.score >= threshold] for pairs in predictions
+    ]
+    for document, pairs in zip(documents, chosen, strict=True):
+        set_aside(rule, document, *entities(document, mesh), pairs, mesh)
+    return {triple for triple, pair in by_triple(documents, chosen).items() if pair.predicted}
+
+
+def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
+    """The final model has trained on the dev set, so it takes the dev model's choices."""
+    mesh, documents, knowledge = work.corpora.mesh, work.corpora.cdr("dev"), Knowledge(work.corpora.ctd)
+    gold, new = triples(documents), new_to_ctd(documents, knowledge, mesh)
+    _amend(dev_bundle, calibration=[[1.0, 0.0]] * 3)
+    predictions = load_extractor(dev_bundle, work.device, mesh).predict(documents, knowledge)
+    pairs = by_triple(documents, predictions)
+    labels = [triple in gold for triple in pairs]
+    slope, intercept = _platt([pair.score for pair in pairs.values()], labels)
+    calibration = [
+        [slope, intercept],
+        _platt([pair.text_score for pair in pairs.values()], labels),
+        [1.0, 0.0],
+    ]
+    for pair in pairs.values():
+        pair.score = float(expit(logit(pair.score) * slope + intercept))
+
+    options = []
+    for rule in CHOICES:
+        outcomes = [predicted_at(threshold, rule, documents, predictions, mesh) for threshold in THRESHOLDS]
+        f1 = np.convolve([count(gold, found).f1 for found in outcomes], np.ones(SMOOTHING), "same")
+        # Curators came for the relations that CTD lacks, so their recall comes before F1.
+        recall = [
+            min(count(new, found).recall, work.config["threshold"]["least_new_recall"]) for found in outcomes
+        ]
+        options += zip(recall, f1, THRESHOLDS, [rule] * len(THRESHOLDS), strict=True)
+    _, _, threshold, rule = max(options)
+
+    _amend(dev_bundle, threshold, calibration=calibration, hypernyms=rule)
+    extractor = load_extractor(dev_bundle, work.device, mesh)
+    figures = {
+        f"CDR dev, trained without it, {name}": report(
+            documents, extractor.predict(documents, given), knowledge, mesh
+        )
+        for name, given in (("with CTD", knowledge), ("no CTD", None))
+    }
+    for bundle in (dev_bundle, final_bundle):
+        _amend(bundle, threshold, calibration=calibration, hypernyms=rule)
+        write_manifest(bundle, replace(read_manifest(bundle), figures=figures))
+
+
+def _amend(bundle: Path, threshold: float = 0.5, **config: object) -> None:
+    manifest = read_manifest(bundle)
+    write_manifest(bundle, replace(manifest, threshold=threshold, config=manifest.config | config))

@@ -1,0 +1,75 @@
+"""The one training loop behind every stage of the recipe."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from cid_model.network.devices import reading_dtype
+
+Example = TypeVar("Example")
+POOL = 16  # Batches sorted by length together: little padding, and still well shuffled.
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch: int
+    rate: float  # For the encoder.
+    head_rate: float = 1e-3
+
+
+def _batches(lengths: Sequence[int], schedule: Schedule, rng: random.Random) -> list[list[int]]:
+    batches = []
+    for _ in range(schedule.epochs):
+        order, epoch = rng.sample(range(len(lengths)), len(lengths)), []
+        for start in range(0, len(order), POOL * schedule.batch):
+            pool = sorted(order[start : start + POOL * schedule.batch], key=lengths.__getitem__)
+            epoch += [pool[at : at + schedule.batch] for at in range(0, len(pool), schedule.batch)]
+        batches += rng.sample(epoch, len(epoch))
+    return batches
+
+
+def fit(
+    name: str,
+    network: nn.Module,
+    examples: Sequence[Example],
+    lengths: Sequence[int],
+    loss: Callable[[list[Example]], Tensor],
+    schedule: Schedule,
+    device: str,
+) -> None:
+    """AdamW, warming up for a tenth of the steps and then falling to zero. Seeded by torch's seed."""
+    batches = _batches(lengths, schedule, random.Random(int(torch.randint(2**31, ()))))
+    network.to(device).train()
+    groups = [
+        {
+            "params": [p for key, p in network.named_parameters() if key.startswith("encoder.") == inner],
+            "lr": rate,
+        }
+        for inner, rate in ((True, schedule.rate), (False, schedule.head_rate))
+    ]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    steps, parameters = max(len(batches), 1), list(network.parameters())
+    rates = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda n: min((n + 1) * 10 / steps, (1 - n / steps) / 0.9)
+    )
+    progress = tqdm(batches, desc=name, unit="batch", mininterval=1)
+    for step, batch in enumerate(progress):
+        with torch.autocast(
+            torch.device(device).type, torch.bfloat16, reading_dtype(device) != torch.float32
+        ):
+            value = loss([examples[index] for index in batch])
+        torch.autograd.backward(value)
+        nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        rates.step()
+        # Reading the loss waits for the GPU, so it is done rarely.
+        if step % 50 == 0:
+            progress.set_postfix(loss=f"{value.item():.3f}", refresh=False)
+    network.eval()

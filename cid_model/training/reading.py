@@ -1,0 +1,77 @@
+"""Train the relation network, as a reader of text alone or with knowledge too."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from cid_model.network.devices import in_batches, token_budget
+from cid_model.network.storage import MASK
+from cid_model.relations.batch import Batch, collate
+from cid_model.relations.inputs import SLOTS
+from cid_model.relations.network import RelationNetwork
+from cid_model.training.examples import Example, Floats
+from cid_model.training.loop import Schedule, fit
+
+THINNED_SHARE = 0.15  # Of articles: they see a fraction of CTD, as with a team's few relations.
+LABEL_WEIGHTS = (1.0, 0.5)
+
+
+def _hide_names(batch: Batch, share: float) -> None:
+    """Mask every mention of some entities, so that the network reads and doesn't only remember."""
+    slots = batch.tokens[..., 2]
+    hidden = torch.rand(len(slots), 1 + 2 * SLOTS, device=slots.device) < share
+    batch.tokens[..., 0].masked_fill_(hidden.gather(1, slots) & (slots > 0), MASK)
+
+
+def _thinned(counts: Tensor, batch: Batch) -> Tensor:
+    chance, kept = torch.rand(2, len(batch.tokens), device=counts.device)
+    share = torch.where(chance < THINNED_SHARE, kept**3, 1)[batch.pairs[:, 2:]]
+    return (counts * share + torch.rand_like(share) * 0.999).floor()
+
+
+def fit_reader(
+    name: str,
+    network: RelationNetwork,
+    examples: Sequence[Example],
+    schedule: Schedule,
+    device: str,
+    hidden_names: float,
+    with_knowledge: bool = False,
+) -> None:
+    weights = torch.tensor(LABEL_WEIGHTS, device=device)
+    # A constant divisor weighs every pair alike, whatever it is batched with.
+    pairs_a_batch = schedule.batch * np.mean([len(example.targets) for example in examples])
+
+    def loss(chosen: list[Example]) -> Tensor:
+        batch = collate([example.article for example in chosen]).to(device)
+        targets = torch.from_numpy(np.concatenate([example.targets for example in chosen])).to(device)
+        counts = torch.from_numpy(np.concatenate([example.counts for example in chosen])).to(device)
+        _hide_names(batch, hidden_names)
+        reading = network.read(batch)
+        # Judging each pair with and without knowledge makes one network right in both cases.
+        views = [None, _thinned(counts, batch)] if with_knowledge else [None]
+        logits = torch.stack([network.judge(reading, batch, view).logits for view in views])
+        goal, known = targets.nan_to_num().expand_as(logits), weights * ~targets.isnan()
+        total = functional.binary_cross_entropy_with_logits(logits, goal, known, reduction="sum")
+        return total / float(pairs_a_batch * len(views))
+
+    fit(
+        name, network, examples, [len(example.article.tokens) for example in examples], loss, schedule, device
+    )
+
+
+def read_logits(network: RelationNetwork, examples: Sequence[Example], device: str) -> Floats:
+    """What the text alone says of every pair, [pairs, 2]."""
+
+    @torch.inference_mode()
+    def run(chosen: list[Example]) -> list[Floats]:
+        batch = collate([example.article for example in chosen]).to(device)
+        with torch.autocast("cuda", torch.float16, device.startswith("cuda")):
+            logits = network.judge(network.read(batch), batch, None).logits.cpu().numpy()
+        return np.split(logits, np.cumsum([len(example.targets) for example in chosen])[:-1])
+
+    lengths = [len(example.article.tokens) for example in examples]
+    return np.concatenate(in_batches(run, examples, lengths, token_budget(device)))

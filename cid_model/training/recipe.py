@@ -1,0 +1,54 @@
+"""The whole recipe of the shipped models, in order."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from cid_model.bundle import BundleError, read_manifest, writing
+from cid_model.knowledge.mesh import shipped_mesh
+from cid_model.network.devices import pick_device
+from cid_model.training.adaptation import train_encoder
+from cid_model.training.calibration import calibrate
+from cid_model.training.corpora import Corpora
+from cid_model.training.distillation import WARM, reader_name, train_reader, train_student, warm_up
+from cid_model.training.material import ANNOTATED, Material, write_annotated
+from cid_model.training.tagging import train_tagger
+from cid_model.training.workspace import SPLITS, Workspace
+
+
+def train(config: dict[str, Any], corpora: Path, output: Path, device: str | None) -> None:
+    """Write the relation bundle to `output`, and every stage's result to `output`-stages."""
+    folder = output.with_name(f"{output.name}-stages")
+    work = Workspace(config, Corpora(corpora, shipped_mesh()), folder, pick_device(device))
+    work.corpora.check()
+    _claim(folder, config)
+
+    def stage(name: str, step: Callable[..., None], *arguments: Any) -> None:
+        if not (folder / name).exists():
+            step(work, name, *arguments)
+
+    stage("encoder", train_encoder)
+    for run in SPLITS:
+        stage(f"tagger-{run}", train_tagger, run)
+    stage(ANNOTATED, write_annotated)
+    material = Material(work)
+    stage(WARM, warm_up, material)
+    for run in SPLITS:
+        for fold in range(config["readers"]["folds"]):
+            stage(reader_name(run, fold), train_reader, material, run, fold)
+        stage(f"relations-{run}", train_student, material, run)
+    final = folder / "relations-final"
+    calibrate(work, folder / "relations-dev", final)
+    with writing(output, read_manifest(final)) as bundle:
+        shutil.copytree(final, bundle, dirs_exist_ok=True)
+
+
+def _claim(folder: Path, config: dict[str, Any]) -> None:
+    """Saved stages are reused, so they must come from the same config."""
+    record = folder / "config.json"
+    if record.exists() and json.loads(record.read_bytes()) != config:
+        raise BundleError(f"{folder} holds stages from another config. Remove it, or choose another output.")
+    folder.mkdir(parents=True, exist_ok=True)
+    record.write_text(json.dumps(config, indent=2))

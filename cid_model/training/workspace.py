@@ -1,0 +1,69 @@
+"""What the recipe's stages share. A stage saves its result here, and is skipped when it is found."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from torch import nn
+
+from cid_model.bundle import Manifest, read_manifest, writing
+from cid_model.network import storage
+from cid_model.network.encoder import Encoder, EncoderConfig
+from cid_model.training.corpora import Corpora
+from cid_model.training.loop import Schedule
+
+# "dev" is measured on CDR's dev set and sets the threshold; "final" also trains on that set.
+SPLITS = {"dev": ("train",), "final": ("train", "dev")}
+
+
+@dataclass
+class Workspace:
+    config: dict[str, Any]
+    corpora: Corpora
+    folder: Path
+    device: str
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return storage.read_vocabulary(self.folder / "encoder")
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return storage.build_tokenizer(self.vocabulary)
+
+    @cached_property
+    def encoder_config(self) -> EncoderConfig:
+        return EncoderConfig(**read_manifest(self.folder / "encoder").config["encoder"])
+
+    def encoder(self, layers: Sequence[int] | None = None) -> Encoder:
+        """A fresh copy of the adapted encoder, or of some of its layers."""
+        encoder = Encoder(self.encoder_config)
+        encoder.load_state_dict(storage.read_weights(self.folder / "encoder"))
+        if layers is not None:
+            encoder.layers = nn.ModuleList(encoder.layers[layer] for layer in layers)
+            encoder.config = replace(encoder.config, layers=len(layers))
+        return encoder
+
+    def schedule(self, stage: str, key: str = "schedule") -> Schedule:
+        return Schedule(**self.config[stage][key])
+
+    def seed(self, offset: int = 0) -> None:
+        torch.manual_seed(self.config["seed"] * 100 + offset)
+
+    def manifest(self, system: str, encoder: Encoder, **fields: Any) -> Manifest:
+        config = {"encoder": asdict(encoder.config), "recipe": self.config}
+        return Manifest(self.config["name"], system, config, seed=self.config["seed"], **fields)
+
+    def save(self, name: str, manifest: Manifest, network: nn.Module) -> None:
+        with writing(self.folder / name, manifest) as folder:
+            storage.save(folder, network.state_dict(), self.vocabulary)
+
+    def write(self, name: str, content: bytes) -> None:
+        """By rename, so that an interrupted stage doesn't look finished."""
+        partial = self.folder / f"{name}.partial"
+        partial.write_bytes(content)
+        partial.rename(self.folder / name)
