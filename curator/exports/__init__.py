@@ -1,0 +1,1 @@
+"""What leaves the site: accepted relations, their evidence and the articles."""

@@ -1,0 +1,1 @@
+"""Decisions, the queue and everything else that people do with scored candidates."""

@@ -1,0 +1,1 @@
+"""The pages with which a team runs a collection."""
