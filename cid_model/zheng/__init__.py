@@ -1,0 +1,1 @@
+"""The document-level network with knowledge attention of Zheng et al. 2018."""
