@@ -138,6 +138,13 @@ def snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
+def limit_idle_transactions(seconds: int) -> None:
+    """Otherwise a worker whose host froze or vanished in a transaction would keep its locks for hours."""
+    if _postgres():
+        with connection.cursor() as cursor:
+            cursor.execute("SET idle_in_transaction_session_timeout = %s", [1000 * seconds])
+
+
 def refresh_statistics(*models: type[Model]) -> None:
     """After a bulk load, the planner would otherwise take these tables for as small as they were."""
     if _postgres():

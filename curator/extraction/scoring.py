@@ -1,6 +1,7 @@
 """Tag and score articles, a chunk at a time, on the model's queue."""
 
 import logging
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -67,6 +68,7 @@ def score(run: Run, article_ids: list[int]) -> None:
     if run.attempt > 2:
         return _fail(run, articles, mesh, "Scoring it failed twice, perhaps for lack of memory.")
     model, evidence = loaded.extractor(active_bundle(), mesh), evidence_for(run.collection)
+    started = time.perf_counter()
     try:
         documents = _annotated(articles, mesh)
         predictions = model.predict(documents, evidence.with_team)
@@ -79,9 +81,12 @@ def score(run: Run, article_ids: list[int]) -> None:
             return run.add(score.chunk([pk]) for pk in article_ids)
         cause = str(error) if isinstance(error, Refused) else f"The model raised {type(error).__name__}."
         return _fail(run, articles, mesh, cause)
+    predicted = time.perf_counter()
     run.count(done=len(article_ids))
     with run.commit(last=True):
         store_scored(run.collection, results, model.name, evidence, mesh)
+    seconds = predicted - started, time.perf_counter() - predicted
+    logger.info("%s scored %d: model %.3f s, storing %.3f s", run.chunk, len(articles), *seconds)
     return None
 
 

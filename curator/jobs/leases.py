@@ -63,8 +63,8 @@ def give_back(held: QuerySet[Chunk]) -> None:
 def give_up(held: QuerySet[Chunk], error: str, final: bool = False) -> None:
     """Queue the chunk again, or fail it once it has had its attempts."""
     with transaction.atomic():
-        chunk = held.select_for_update().first()
-        if chunk is None:
+        chunk = held.select_for_update(skip_locked=True).first()
+        if chunk is None:  # Or someone is writing to it, and its lease will settle the matter.
             return
         if not final and chunk.attempt < MAX_ATTEMPTS:
             held.update(state=State.QUEUED, holder=None)

@@ -86,7 +86,8 @@ class Run:
             self._store(last)
         self.finished = last
         self._counts, self._lines, self._chunks = Counter(), [], []
-        turns.pass_if_due()
+        if not last:
+            turns.pass_if_due()
 
     def save(self, last: bool = False) -> None:
         with self.commit(last):

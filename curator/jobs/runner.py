@@ -1,7 +1,6 @@
 """Claim chunks and run their steps."""
 
 import logging
-import time
 import uuid
 
 from django.db import InterfaceError, OperationalError, connection
@@ -37,7 +36,6 @@ def drain() -> None:
 
 
 def _attempt(run: Run) -> None:
-    started = time.monotonic()
     try:
         import_string(run.chunk.step).perform(run, run.chunk.arguments)
         if not run.finished:
@@ -53,8 +51,6 @@ def _attempt(run: Run) -> None:
         if isinstance(error, InterfaceError | OperationalError):
             connection.close_if_unusable_or_obsolete()
         leases.give_up(run.held, describe(error))
-    else:
-        logger.debug("%s took %.2f s", run.chunk, time.monotonic() - started)
 
 
 def describe(error: Exception) -> str:

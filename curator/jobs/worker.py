@@ -8,9 +8,12 @@ from datetime import timedelta
 from typing import Any
 
 from celery.signals import worker_ready, worker_shutdown, worker_shutting_down
+from django.conf import settings
 from django.db import Error, connection
 from django.db.models.functions import Now
+from kombu.transport.sqlalchemy import Transport
 
+from curator.database import limit_idle_transactions
 from curator.jobs import leases, runner
 from curator.jobs.broker import WAKE_TASK, app, wake
 from curator.jobs.control import expire_old_jobs
@@ -20,6 +23,9 @@ from curator.jobs.run import stopping
 BEAT_SECONDS = 3
 BEATS_BETWEEN_CLEANUPS = 1200
 NAME = f"{socket.gethostname()}:{os.getpid()}"
+
+# The embedded broker is polled, by default once a second, and has no working option to change that.
+Transport.polling_interval = 0.2
 
 logger = logging.getLogger(__name__)
 # Reading a file is one long chunk, so several may be under way. The model does one short chunk at a time.
@@ -33,8 +39,10 @@ def work(queue: str) -> None:
     if not _lanes[queue].acquire(blocking=False):
         return
     try:
-        while runner.run_next(queue):
-            pass
+        more = True
+        while more:
+            limit_idle_transactions(2 * settings.JOB_LEASE_SECONDS)  # The last chunk may have reconnected.
+            more = runner.run_next(queue)
     except Error as error:
         logger.warning("The database is out of reach; the sweep will resume the %s queue: %s", queue, error)
     finally:

@@ -1,6 +1,7 @@
 """Each fault strikes in the middle of a job, which must end as an undisturbed one does."""
 
 import os
+import re
 import signal
 from contextlib import suppress
 
@@ -42,16 +43,17 @@ class Import:
             with suppress(requests.RequestException):
                 response = self.api.post(
                     f"candidates/{candidate['id']}/decisions/",
-                    json={"verdict": "accept"},
-                    headers={"Idempotency-Key": f"accept-{candidate['id']}"},
+                    json={"verdict": "reject"},
+                    headers={"Idempotency-Key": f"reject-{candidate['id']}"},
                 )
                 return response.status_code == 201 and response.json()["id"]
 
         return wait_until(acknowledged, "an acknowledgement")
 
-    def accept_some(self):
-        self.accepted = self.candidates()[:3]
-        self.acknowledged = [self.decide(candidate) for candidate in self.accepted]
+    def decide_some(self):
+        """Rejections, since an acceptance is knowledge that would change later scores."""
+        self.decided = self.candidates()[:3]
+        self.acknowledged = [self.decide(candidate) for candidate in self.decided]
         assert self.status()["state"] == "running"
         return self
 
@@ -73,7 +75,7 @@ class Import:
         ]
         assert sorted(scores) == expected
         if self.acknowledged:
-            assert [self.decide(candidate) for candidate in self.accepted] == self.acknowledged
+            assert [self.decide(candidate) for candidate in self.decided] == self.acknowledged
             decisions = self.api.every(f"collections/{self.collection}/decisions/")
             assert [decision["id"] for decision in decisions] == self.acknowledged
         return job
@@ -93,7 +95,7 @@ def query(cluster, sql, *parameters):
 
 
 def with_both_workers_busy(cluster):
-    work = Import(cluster.api, 300).under_way().accept_some()
+    work = Import(cluster.api, 300).under_way().decide_some()
     busy = "SELECT count(*) FROM jobs_chunk WHERE job_id = %s AND queue = 'model' AND state = 'running'"
     wait_until(lambda: query(cluster, busy, work.job) == 2, "both workers to hold a chunk")
     return work
@@ -130,11 +132,11 @@ def test_a_worker_that_is_asked_to_stop_hands_its_work_over(cluster):
     cluster.workers[0].terminate()
     assert cluster.workers[0].wait(60) == 0
     work.check()
-    assert f"job {work.job} chunk" not in cluster.site.log
+    assert not re.search(rf"job {work.job} chunk \d+ lost", cluster.site.log)
 
 
 def test_redis_is_flushed_and_restarted(cluster):
-    running = Import(cluster.api).under_way().accept_some()
+    running = Import(cluster.api).under_way().decide_some()
     cluster.redis.flush()
     cluster.redis.stop()
     running.check()
@@ -144,7 +146,7 @@ def test_redis_is_flushed_and_restarted(cluster):
 
 
 def test_postgresql_is_restarted(cluster):
-    work = Import(cluster.api).under_way().accept_some()
+    work = Import(cluster.api).under_way().decide_some()
     cluster.postgres.restart()
     work.check()
 
@@ -203,7 +205,7 @@ def test_a_small_job_overtakes_a_huge_one_and_a_cancelled_job_stops(cluster):
 def test_the_whole_site_is_killed_and_started_again(new_site, tmp_path):
     with new_site(**quick_model_settings(tmp_path)) as site:
         api = site.start("--processes=1").add_user("lead")
-        work = Import(api).under_way().accept_some()
+        work = Import(api).under_way().decide_some()
         site.kill()
         site.start("--processes=1")
         work.check()
