@@ -60,6 +60,9 @@ class Pair:
     def evidence(self) -> str:
         return json.dumps(self.candidate.prediction.sentences if self.candidate.prediction else [])
 
+    def team_papers(self) -> list[tuple[str, int]]:
+        return sorted(self.knowledge.team_papers.items())
+
     def quotes(self) -> list[str]:
         said = self.candidate.prediction
         if said is None:
@@ -99,7 +102,7 @@ def ranked_candidates(article: Article, decided: Collection[int], most: int) -> 
     ranked = (
         Candidate.objects.filter(Q(chemical_found=True, disease_found=True) | spoken_for, article=article)
         .select_related("prediction")
-        .order_by(F("score").desc(nulls_last=True), "pk")
+        .order_by("-predicted", F("score").desc(nulls_last=True), "pk")
     )
     shown = list(ranked[: most + 1])
     if len(shown) <= most:

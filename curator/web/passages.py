@@ -69,7 +69,7 @@ class Passages:
         }
 
     def _sentences(self, start: int, end: int) -> SafeString:
-        """Spans that begin and end wherever evidence does. They add no character, so selections stay exact."""
+        """Spans that are cut wherever evidence is. They add no character, so selections stay exact."""
         labels = {match.start(): match.end() for match in SECTION_LABEL.finditer(self.text, start, end)}
         cuts = {start, end} | {cut for cut in (*self.cuts, *labels, *labels.values()) if start < cut < end}
         spans = []

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.services import unavailable
 from tests.site import PASSWORD
 
-PATIENCE = 90_000  # Milliseconds. A worker's first job waits for the model to load.
+PATIENCE = 60_000  # Milliseconds. A worker's first job waits for the model to load.
 expect.set_options(timeout=PATIENCE)
 
 

@@ -1,8 +1,5 @@
-from pathlib import Path
-
 import pytest
 
-from tests import word_model
 from tests.browser.chromium import chromium, new_context, sign_in
 
 
@@ -13,19 +10,9 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="module")
-def word_model_environment(tmp_path_factory):
-    """For a site whose worker scores with `tests.word_model`, so that a test knows each pair's rank."""
-    return {
-        "DJANGO_SETTINGS_MODULE": "tests.faults.settings",
-        "PYTHONPATH": str(Path(__file__).parents[2]),
-        "CURATOR_MODEL_DIR": str(word_model.write_bundle(tmp_path_factory.mktemp("model") / "words")),
-    }
-
-
 @pytest.fixture
 def open_page(browser, site):
-    """`open_page("lead")` is a browser of its own, signed in. A script error or a CSP breach fails the test."""
+    """`open_page("lead")` is a browser of its own, signed in. A script error or CSP breach fails it."""
     contexts, errors = [], []
 
     def note_breach(message):

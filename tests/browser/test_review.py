@@ -10,7 +10,7 @@ from tests.word_model import document, pubtator
 TITLE = "Cisplatin and haloperidol cause kidney injury and seizures."
 ASTRAL = """\
 900000140|t|Cisplatin and the 𝛽 cell.
-900000140|a|At 𝑝 < 0.05 & <b>n</b> = 9, Cisplatin-type acute kidney injury arose, and then fits, and more fits.
+900000140|a|At 𝑝 < 0.05 & <b>n</b> = 9, Cisplatin-type acute kidney injury arose, then fits, and more fits.
 900000140\t0\t9\tCisplatin\tChemical\tD002945
 900000140\t75\t88\tkidney injury\tDisease\tD007674
 """
@@ -67,9 +67,10 @@ def select_words(page, words):
     """Drag the mouse over words of the abstract."""
     start, end = page.evaluate(
         """words => {
-            const at = document.getElementById("abstract").textContent.indexOf(words);
+            const abstract = document.getElementById("abstract");
+            const at = abstract.textContent.indexOf(words);
             return [at, at + words.length - 1].map((offset) => {
-                const walker = document.createTreeWalker(document.getElementById("abstract"), NodeFilter.SHOW_TEXT);
+                const walker = document.createTreeWalker(abstract, NodeFilter.SHOW_TEXT);
                 while (offset >= walker.nextNode().length) offset -= walker.currentNode.length;
                 const range = new Range();
                 range.setStart(walker.currentNode, offset);

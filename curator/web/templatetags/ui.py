@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from django import template
 from django.template import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from curator.accounts import access
@@ -60,10 +60,7 @@ def icon(name: str) -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: RequestContext, label: str, name: str, *args: int, current: str = "") -> str:
     """A link that is marked as current on its own page, or on a page whose `current` names it."""
-    try:
-        url = reverse(name, args=args)
-    except NoReverseMatch:
-        return ""
+    url = reverse(name, args=args)
     if name == current or url == context.request.path:
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)

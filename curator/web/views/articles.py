@@ -9,6 +9,7 @@ from curator.accounts.models import QueueOrder
 from curator.corpus.models import Article
 from curator.extraction.models import Candidate
 from curator.jobs.models import OPEN, Job
+from curator.knowledge.releases import active_release
 from curator.web.next_articles import matching_articles, queue_query
 from curator.web.paging import page_of
 from curator.web.tally import tally
@@ -16,7 +17,7 @@ from curator.web.tally import tally
 PAGE_SIZE = 25
 PAIRS_A_ROW = 2
 MOST_COUNTED = 1_000  # Counting every match of a common word would take longer than finding a page of them.
-COLUMNS = ["pmid", "label", "title", "journal", "year", "state", "scored", "scoring_failed", "predicted_count", "new_count"]
+COLUMNS = ["pmid", "label", "title", "journal", "year", "state", "scored", "scoring_failed", "new_count"]
 
 
 def _with_pairs(articles: list[Article]) -> list[tuple[Article, list[tuple[str, str]], int]]:
@@ -43,6 +44,7 @@ def articles(request: HttpRequest, collection_id: int) -> HttpResponse:
         "form": chosen.form,
         "page": page,
         "rows": _with_pairs(page.rows),
+        "has_ctd": active_release(collection) is not None,
         "filtered": filtered,
         "matches": f"Over {MOST_COUNTED:,}" if filtered and matches > MOST_COUNTED else f"{matches:,}",
         "progress": progress,

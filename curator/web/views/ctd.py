@@ -16,7 +16,7 @@ from curator.web.refusals import cleaned, refusals_as_text
 
 class DownloadForm(forms.Form):
     which = forms.ChoiceField(
-        label="File",
+        label="Which file",
         initial="curated",
         widget=forms.RadioSelect,
         choices=[

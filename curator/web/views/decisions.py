@@ -1,4 +1,5 @@
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -34,6 +35,8 @@ def decide(request: HttpRequest, candidate_id: int) -> HttpResponse:
         decisions.undo(user, candidate, **guard)
     elif given["action"] == "note":
         decisions.add_note(user, candidate, given["note"], **guard)
+    elif not given["verdict"]:
+        raise ValidationError("A decision needs a verdict.")
     else:
         on_screen = {"prediction_id": given["prediction"], "version": given["version"]}
         decisions.decide(user, candidate, given["verdict"], reason=given["reason"], **on_screen, **guard)

@@ -32,7 +32,7 @@ class TextForm(forms.Form):
         min_value=1,
         max_value=LARGEST_PMID,
         widget=forms.TextInput({"inputmode": "numeric"}),
-        help_text="Without one, its relations stay out of the CTD export until you give it on the review page.",
+        help_text="Without one, its relations stay out of the CTD export until you give it.",
     )
 
 
