@@ -27,7 +27,7 @@ class Figures(NamedTuple):
 
 @transaction.atomic
 def compare(user: User, collection: Collection, other: Bundle | None) -> Comparison:
-    """Both models score afresh, so that they have the same mentions and knowledge. None is the shipped one."""
+    """Both models score afresh, with the same mentions and knowledge. None is the shipped one."""
     current = active_bundle()
     if other == current:
         raise ValidationError("That model is the one in use. Choose another to compare it with.")

@@ -9,6 +9,7 @@ from django.utils import timezone
 from curator.accounts.models import Collection, User
 from curator.corpus.models import Article
 from curator.review import articles
+from curator.review.assignments import ASSIGNED
 from curator.review.models import ACCEPTING, FINISHED, BlindVerdicts, Decision, Event, Reading, State
 from curator.review.outcomes import settle_article
 from curator.review.verdicts import logs
@@ -30,7 +31,7 @@ def finish(user: User, article: Article, state: str = State.DONE) -> None:
     if locked.blind and not others:
         articles.move(locked, State.SECOND)
     else:
-        articles.move(locked, _joint_state([state, *others]))
+        _close(locked, [state, *others])
         if locked.blind:
             _reveal(locked)
     articles.copy_state(locked, article)
@@ -71,15 +72,17 @@ def waive_second_readings(lead: User, collection: Collection) -> int:
             if article.state == State.SECOND:
                 states = article.readings.filter(state__in=FINISHED).values_list("state", flat=True)
                 articles.update(article, double=False, blind=False)
-                articles.move(article, _joint_state(list(states)))
+                _close(article, list(states))
                 settle_article(article)
                 _record(lead, article, Event.Kind.UNBLINDED)
                 waived += 1
     return waived
 
 
-def _joint_state(states: list[str]) -> State:
-    return next(state for state in (State.FULL_TEXT, State.DONE, State.NOTHING) if state in states)
+def _close(article: Article, readings: list[str]) -> None:
+    """The article takes the state of the reading that asks the most, and is nobody's assignment any more."""
+    articles.move(article, next(s for s in (State.FULL_TEXT, State.DONE, State.NOTHING) if s in readings))
+    Reading.objects.filter(ASSIGNED, article=article).update(assigned_by=None)
 
 
 def _has_accepted(user: User, article: Article) -> bool:

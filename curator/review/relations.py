@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Count, F, Max, Q, QuerySet
@@ -17,7 +18,7 @@ from curator.review.models import EVIDENCE_TYPES, UNSETTLED, Outcome
 
 COLUMN = {CHEMICAL: "chemical_mesh", DISEASE: "disease_mesh"}
 LARGE_SUBTREE = 2000
-NAMED_MATCHES = 20
+MOST_WORDS = 6
 SHOWN = {
     "": Q(),
     "undecided": Q(outcome=Outcome.UNDECIDED),
@@ -131,24 +132,27 @@ def _within(collection: Collection, scope: Scope, mesh: Mesh) -> QuerySet[Candid
             if len(subtree) > LARGE_SUBTREE:  # A class of chemicals can have 100,000 members.
                 subtree = subtree & _concepts(collection, kind)
             candidates = candidates.filter(**{f"{COLUMN[kind]}__in": subtree})
-    if scope.query:
-        chemicals, diseases = (_matching(collection, kind, scope.query, mesh) for kind in COLUMN)
-        candidates = candidates.filter(Q(chemical_mesh__in=chemicals) | Q(disease_mesh__in=diseases))
-    return candidates
+    return candidates.filter(_matching(collection, scope.query, mesh)) if scope.query else candidates
 
 
 def _concepts(collection: Collection, kind: str) -> frozenset[str]:
     return frozenset(_listed(collection).values_list(COLUMN[kind], flat=True).distinct())
 
 
-def _matching(collection: Collection, kind: str, query: str, mesh: Mesh) -> set[str]:
-    """By any part of the name or the ID, or by a synonym."""
-    words = query.casefold().split()
-    labels = {
-        concept: f"{mesh.name(concept) or ''} {concept}".casefold() for concept in _concepts(collection, kind)
-    }
-    by_name = {concept for concept, label in labels.items() if all(word in label for word in words)}
-    return by_name | {concept.id for concept in mesh.search(query, kind, NAMED_MATCHES)}
+def _matching(collection: Collection, query: str, mesh: Mesh) -> Q:
+    """Each word is part of the name or ID of either end, or else the whole query is a synonym of one."""
+    every_word, synonym = [Q() for _ in query.split()[:MOST_WORDS]], Q()
+    for kind, column in COLUMN.items():
+        labels = {concept: _label(mesh, concept) for concept in _concepts(collection, kind)}
+        for index, word in enumerate(query.casefold().split()[:MOST_WORDS]):
+            every_word[index] |= Q(**{f"{column}__in": [c for c, label in labels.items() if word in label]})
+        synonym |= Q(**{f"{column}__in": mesh.named(query, kind)})
+    return Q(*every_word) | synonym
+
+
+@lru_cache(maxsize=50_000)
+def _label(mesh: Mesh, concept: str) -> str:
+    return f"{mesh.name(concept) or ''} {concept}".casefold()
 
 
 def _names(collection: Collection, kind: str, concepts: list[str], mesh: Mesh) -> dict[str, str]:

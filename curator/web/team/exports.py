@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from curator.accounts.access import get_collection, get_within, signed_in
+from curator.accounts.access import Action, get_collection, get_within, may, signed_in
 from curator.accounts.models import Collection
 from curator.exports import snapshots
 from curator.exports.held import held_back
@@ -57,11 +57,13 @@ class ExportForm(forms.Form):
         self.fields["since"].queryset = collection.snapshots.order_by("-pk")  # type: ignore[attr-defined]
 
 
-def export(request: HttpRequest, collection_id: int) -> HttpResponse:
+def export(request: HttpRequest, collection_id: int) -> HttpResponseBase:
     collection = get_collection(request.user, collection_id)
     form = ExportForm(collection, request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_on(form):
+            if not may(collection, Action.CURATE):  # A kept export would be a change to the collection.
+                return snapshots.stream_export(collection, **form.cleaned_data)
             made = snapshots.take_snapshot(signed_in(request.user), collection, **form.cleaned_data)
             request.session["download"] = made.pk
             return redirect("team:export", collection_id)

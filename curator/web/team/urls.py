@@ -2,12 +2,12 @@ from django.urls import include, path
 
 from curator.web.team import (
     adjudication,
+    bundles,
     dashboard,
     exports,
     history,
     invitations,
     members,
-    bundles,
     pairs,
     queue,
     relations,
