@@ -7,9 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from drf_spectacular import openapi
 from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
 
-DOWNLOAD = {(200, "*/*"): OpenApiTypes.BINARY}
+DOWNLOAD = {(200, "*/*"): OpenApiResponse(OpenApiTypes.ANY, "A file in the chosen layout.")}
 
 
 class ErrorDetail(serializers.Serializer[Any]):

@@ -26,8 +26,9 @@ class Command(BaseCommand):
         parser.add_argument("--no-worker", action="store_true", help="run the site alone")
 
     def handle(self, host: str, processes: int, no_worker: bool, **options: Any) -> None:
+        listener = take_port(host, settings.PORT)
         self.prepare()
-        listener = listen(host, settings.PORT)
+        listener.listen()
         services = [web_service(listener, processes)]
         if not no_worker:
             services.append(Service("worker", [sys.executable, "-m", "curator", "worker"]))
@@ -56,14 +57,17 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def listen(host: str, port: int) -> socket.socket:
+def take_port(host: str, port: int) -> socket.socket:
     """Take the port here, so that a taken one is an error at once and a restart drops no connection."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener.bind((host, port))
     except OSError as error:
         raise CommandError(
             f"Can't listen on {host}:{port}: {error.strerror}. Set PORT to a free port."
         ) from error
+    return listener
 
 
 def web_service(listener: socket.socket, processes: int) -> Service:

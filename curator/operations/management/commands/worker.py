@@ -16,7 +16,5 @@ class Command(BaseCommand):
         )
 
     def handle(self, queues: str, **options: Any) -> None:
-        # Threads share one copy of the model, and CUDA never meets a fork.
-        pool = ["--pool=threads", "--concurrency=4"]
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", f"--queues={queues}", *pool, *alone])
+        app.worker_main(["--quiet", "worker", f"--queues={queues}", "--pool=threads", *alone])
