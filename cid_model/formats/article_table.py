@@ -1,6 +1,5 @@
 """A CSV or TSV file with an article in each row."""
 
-import re
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -18,7 +17,6 @@ _NAMES = {
     "doi": ("doi",),
 }
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "[no abstract available]"}
-_GROUPED_DIGITS = re.compile(r"[0-9]{1,3}(?:[,.' \u00a0\u202f][0-9]{3}){1,2}")
 
 
 def _columns(names: list[str]) -> dict[str, int]:
@@ -40,6 +38,8 @@ def read(text: TextIO, header: tables.Header) -> Iterator[Record | Problem]:
     drafts = _drafts(text, header)
     if "abstract" not in _columns(header.names):  # PubMed's own CSV export has none.
         raise _pmid_list(drafts)
+    if "title" not in _columns(header.names):
+        yield Problem(header.line, "", "No column is named Title, so the articles have none.", "warning")
     for draft in drafts:
         yield from [draft] if isinstance(draft, Problem) else draft.finish()
 
@@ -65,6 +65,8 @@ def _drafts(text: TextIO, header: tables.Header) -> Iterator[Draft | Problem]:
         )
         draft.year, draft.doi = fields.year(values.get("year", "")), fields.doi(values.get("doi", ""))
         _identify(draft, values.get("pmid", ""), values.get("label", ""))
+        if len(cells) <= columns.get("abstract", 0):
+            draft.report("warning", "The row ends before its abstract.")
         if "".join(cells[width:]).strip():
             cause = (
                 f"Its row has more cells than the header. Put quotes around text with {header.delimiter!r}."
@@ -84,9 +86,9 @@ def _value(cell: str) -> str:
 
 
 def _identify(draft: Draft, given: str, label: str) -> None:
-    if pmid := fields.pmid(re.sub(r"\D", "", given) if _GROUPED_DIGITS.fullmatch(given) else given):
+    if pmid := fields.pmid_in_cell(given):
         draft.id = str(pmid)
-    elif re.fullmatch(r"[0-9.,]+E\+?[0-9]+", given, re.IGNORECASE):
+    elif fields.ROUNDED_NUMBER.fullmatch(given):
         draft.report("warning", f"A spreadsheet has rounded the PMID to {quoted(given)}, so it is left out.")
     elif given:
         draft.id = given

@@ -60,6 +60,7 @@ def _fill(draft: Draft, document: Node) -> None:
         draft.report("note", f"Left out of the full text: {counted(len(rest), 'passage')} ({kinds}).")
     draft.title, title_pieces = _joined(title, 0)
     draft.abstract, abstract_pieces = _joined(abstract, len(draft.title) + 1)
+    draft.check_length()
     pieces = sorted(title_pieces + abstract_pieces, key=lambda piece: piece.offset)
 
     holders = dict.fromkeys([*title, *abstract, *(piece.node for piece in pieces), document])
@@ -128,7 +129,11 @@ def _joined(passages: list[Node], start: int) -> tuple[str, list[_Piece]]:
     for passage in passages:
         sentences = [] if passage.string("text") else passage.children("sentences")
         for node in sentences or [passage]:
-            pieces.append(_Piece(node, node.number("offset") if node.string("offset") else start, start))
+            try:
+                offset = node.number("offset")
+            except ValueError:
+                offset = start  # The mentions' own text will show whether this is right.
+            pieces.append(_Piece(node, offset, start))
             start += len(node.string("text")) + 1
     return " ".join(piece.node.string("text") for piece in pieces), pieces
 

@@ -25,7 +25,14 @@ def format_xml(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def format_json(documents: Iterable[Document]) -> Iterator[str]:
-    yield f'{{"source": "{_SOURCE}", "date": "{date.today():%Y%m%d}", "key": "", "infons": {{}}, "documents": ['
+    collection = {
+        "source": _SOURCE,
+        "date": f"{date.today():%Y%m%d}",
+        "key": "",
+        "infons": {},
+        "documents": [],
+    }
+    yield json.dumps(collection).removesuffix("]}")
     for index, document in enumerate(documents):
         yield (",\n" if index else "\n") + json.dumps(toJSON(_as_bioc(document)), ensure_ascii=False)
     yield "\n]}\n"

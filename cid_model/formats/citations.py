@@ -9,11 +9,15 @@ from cid_model.formats.drafts import Draft
 from cid_model.formats.problems import Problem, Record, quoted
 from cid_model.formats.streams import check_size, lines
 
-MEDLINE_SIGNATURE = re.compile(r"^ {0,4}PMID ?- ", re.MULTILINE)
-RIS_SIGNATURE = re.compile(r"^ {0,4}TY {1,3}- ", re.MULTILINE)
+# Text that has been through a word processor or a web page has other spaces and dashes.
+_SPACE, _DASH = "[ \u00a0]", "[-\u2010-\u2015]"
+MEDLINE_SIGNATURE = re.compile(f"^ {{0,4}}PMID{_SPACE}?{_DASH}{_SPACE}", re.MULTILINE)
+RIS_SIGNATURE = re.compile(f"^ {{0,4}}TY{_SPACE}{{1,3}}{_DASH}{_SPACE}", re.MULTILINE)
 
-_MEDLINE_TAG = re.compile(r"\ufeff? {0,4}([A-Z]{4} ?|[A-Z]{2,3} {1,3})-(?: |$)")
-_RIS_TAG = re.compile(r"\ufeff? {0,4}([A-Z][A-Z0-9]) {1,3}-(?: |$)")
+_MEDLINE_TAG = re.compile(
+    f"\ufeff? {{0,4}}([A-Z]{{4}}{_SPACE}?|[A-Z]{{2,3}}{_SPACE}{{1,3}}){_DASH}(?:{_SPACE}|$)"
+)
+_RIS_TAG = re.compile(f"\ufeff? {{0,4}}([A-Z][A-Z0-9]){_SPACE}{{1,3}}{_DASH}(?:{_SPACE}|$)")
 _MEDLINE_KEPT = {"PMID", "TI", "TT", "BTI", "AB", "OAB", "TA", "JT", "DP", "AID", "LID"}
 _RIS_KEPT = {"TI", "T1", "AB", "N2", "J2", "JA", "JO", "JF", "T2", "PY", "Y1", "DA", "DO"}
 _RIS_KEPT |= {"PM", "UR", "L2", "AN", "DB", "DP", "C2", "C5", "U2", "N1", "M2"}  # Where a PMID may be.
@@ -62,6 +66,8 @@ def read_medline(text: TextIO) -> Iterator[Record | Problem]:
         if isinstance(record, Problem):
             yield record
             continue
+        if not record.first("PMID"):
+            yield Problem(record.line, "", "The record has no PMID line.", "warning")
         yield from Draft(
             record.line,
             record.first("PMID"),
@@ -95,7 +101,10 @@ def _ris_pmid(record: _Tagged) -> str:
     for note in record.all("AN", "C2", "C5", "U2", "N1", "M2"):
         if (found := _PMID_NOTE.match(note)) is not None:
             given.append(found[1] or found[2])
-    if re.search(r"pubmed|medline|\bnlm\b", " ".join(record.all("DB", "DP")), re.IGNORECASE):
+    source = " ".join(record.all("DB", "DP")).lower()
+    if "embase" in source:
+        given += record.all("C5")
+    elif re.search(r"pubmed(?! central)|medline|\bnlm\b", source):
         given += record.all("AN")
     return _first(str(fields.pmid(value) or "") for value in given)
 

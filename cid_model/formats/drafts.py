@@ -84,13 +84,16 @@ class Draft:
         yield from (Problem(line, id, message, level) for line, message, level in self._problems)
         yield Record(self.line, document)
 
+    def check_length(self) -> None:
+        limits.check(len(self.title) + len(self.abstract), limits.MAX_ARTICLE_CHARACTERS, "characters")
+
     def left_out(self, cause: ValueError) -> Problem:
         id = printable(self.id).strip()[: limits.MAX_ID_CHARACTERS]
         return Problem(self.line, id, f"The article is left out. {cause}")
 
     def _document(self, id: str) -> Document:
         limits.check(len(id), limits.MAX_ID_CHARACTERS, "characters in its ID")
-        limits.check(len(self.title) + len(self.abstract), limits.MAX_ARTICLE_CHARACTERS, "characters")
+        self.check_length()
         limits.check(self._annotation_count, limits.MAX_ANNOTATIONS, "mentions and relations")
         title, abstract = printable(self.title), printable(self.abstract)
         text = f"{title} {abstract}"

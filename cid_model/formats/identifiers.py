@@ -43,6 +43,10 @@ def is_concept_id(id: str) -> bool:
     return _CONCEPT_ID.fullmatch(id) is not None
 
 
+def concept_type(given: str) -> str | None:
+    return _TYPES.get(given.strip().lower())
+
+
 def type_and_ids(given_type: str, given_ids: str) -> tuple[str, tuple[str, ...]]:
     """Only a chemical's or disease's IDs are split: a variant's one ID holds `|`, `;` and `+`."""
     limits.check(len(given_type), limits.MAX_ID_CHARACTERS, "characters in a type")
@@ -55,7 +59,7 @@ def _type_and_ids(given_type: str, given_ids: str) -> tuple[str, tuple[str, ...]
     given_type, given_ids = printable(given_type).strip(), printable(given_ids).strip()
     if not given_type:
         raise ValueError("It has no type.")
-    kind = _TYPES.get(given_type.lower())
+    kind = concept_type(given_type)
     if kind is None:
         return given_type, () if given_ids.lower() in _NO_ID else (given_ids,)
     ids = tuple(dict.fromkeys(filter(None, map(concept_id, _SEPARATORS.split(given_ids)))))

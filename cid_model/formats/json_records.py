@@ -13,6 +13,7 @@ _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 _DECODER = json.JSONDecoder()
 _MAX_DEPTH = 4
 _MAX_KEYS = 1_000
+_LONGEST_TOKEN = 32  # A fault this near the end of the buffer may be only that: the end of the buffer.
 
 
 class JsonRecord(NamedTuple):
@@ -27,18 +28,23 @@ class _Malformed(ValueError):
 def records(text: TextIO) -> Iterator[JsonRecord | Problem]:
     """A collection, PubTator 3's wrapper, a bare document, a list of any of these, or one of them a line."""
     window = Window(text)
-    while _peek(window):
-        line = window.line
+    resumed = False
+    while first := _peek(window):
+        start = window.line
+        if resumed and first in ",]}":  # What is left of the list that held the fault.
+            window.move_to(window.position + 1)
+            continue
         try:
             yield from _documents(window, 0)
         except _Malformed as error:
             # A line that is cut short shows only when the next one starts.
-            at_next = window.line > line and window.buffer.startswith("\n{", window.position - 1)
+            at_next = window.line > start and window.buffer.startswith("\n{", window.position - 1)
             line = window.line - at_next
-            message = f"The JSON on line {line:,} is malformed or cut short ({error})."
+            message = f"The JSON from line {start:,} is malformed or cut short on line {line:,} ({error})."
             if not at_next and not _skip_to_next_line_of_json(window):
                 raise Refused(f"{message} Nothing after it is read.") from error
-            yield Problem(line, "", message)
+            resumed = True
+            yield Problem(line, "", f"{message} Reading goes on at line {window.line:,}.")
 
 
 def _documents(window: Window, depth: int) -> Iterator[JsonRecord]:
@@ -99,8 +105,8 @@ def _value(window: Window) -> Any:
         try:
             value, end = _DECODER.raw_decode(window.buffer, window.position)
         except json.JSONDecodeError as error:
-            # No token spans lines, so more text can help only when the fault is on the buffer's last line.
-            if window.buffer.find("\n", error.pos) >= 0 or not window.extend():
+            at_end = error.msg.startswith("Unterminated") or len(window.buffer) - error.pos < _LONGEST_TOKEN
+            if not at_end or not window.extend():
                 window.move_to(error.pos)
                 raise _Malformed(error.msg.removesuffix(" at").lower()) from error
         except (RecursionError, ValueError) as error:

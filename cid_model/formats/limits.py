@@ -7,7 +7,7 @@ MB = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MB
 MAX_UNPACKED_BYTES = 4096 * MB
 MAX_PACKING_RATIO = 500  # Real files reach about 10. It applies past MAX_RECORD_BYTES.
-MAX_RECORD_BYTES = 32 * MB  # One record or line as the file has it, which may be a full text.
+MAX_RECORD_BYTES = 16 * MB  # One record or line as the file has it, which may be a full text.
 MAX_PROBLEMS_IN_A_ROW = 10_000
 MAX_PMIDS = 100_000
 

@@ -82,7 +82,7 @@ def _is_words(text: str, start: int, end: int) -> bool:
 
 
 def _same_but_for_spelling(words: str, given: str) -> bool:
-    """PubTator transliterates its passages but not always its mentions: α stands as a, or as alpha."""
+    """PubTator transliterates its passages but not always its mentions: an alpha may stand as `a`."""
     if not words or not given or words != words.strip():
         return False
     if _spelled_out(words) == _spelled_out(given):

@@ -10,7 +10,6 @@ from cid_model.formats.problems import Problem, Record, Refused, quoted
 _LIST_MARKER = re.compile(r"^\s*(?:[0-9]{1,5}[.)]|[-*•])\s+")
 _LIST_LABEL = re.compile(r"\b(?:pmids?|pubmed ids?)(?![a-z])\s?:?|\[(?:pmid|uid)\]|\bOR\b", re.IGNORECASE)
 _TOKEN = re.compile(r"""[^\s,;|"'()\[\]\ufeff]+""")
-_GROUPED_DIGITS = re.compile(r"[0-9]{1,2}(?:[, \u00a0\u202f][0-9]{3}){2}")
 _PMID_LINE = re.compile(r"^PMID: ?([0-9]{1,9})\b.*", re.MULTILINE)
 _SENTENCE_END = re.compile(r"""[.?!][)"'”]?(?:\s|$)""")
 _MIN_WORDS = 8
@@ -32,7 +31,8 @@ def parse_pmids(text: str) -> tuple[list[int], list[Problem]]:
     for number, line in enumerate(text.splitlines(), 1):
         line = _LIST_LABEL.sub(" ", _LIST_MARKER.sub("", line)).strip(' \t"')
         # As a list, 12,345,678 would fetch three wrong articles.
-        for token in [line] if _GROUPED_DIGITS.fullmatch(line) else (t[0] for t in _TOKEN.finditer(line)):
+        is_one_number = len(line) > 8 and fields.GROUPED_DIGITS.fullmatch(line)
+        for token in [line] if is_one_number else (token[0] for token in _TOKEN.finditer(line)):
             if pmid := fields.pmid(token.removesuffix(".")):
                 pmids[pmid] = None
             else:
@@ -44,13 +44,14 @@ def parse_pmids(text: str) -> tuple[list[int], list[Problem]]:
 
 def is_pmid_list(head: str) -> bool:
     pmids, problems = parse_pmids(head[:10_000])
-    return len(pmids) > len(problems) / 2
+    return len(pmids) >= max(1, len(problems))
 
 
 def cited_pmids(text: str) -> list[int]:
     """The PMIDs of PubMed's "Abstract (text)" and "Summary (text)" files, whose titles aren't marked."""
-    pmids = dict.fromkeys(int(number) for number in re.findall(r"\bPMID:\s([0-9]{1,9})\b", text))
-    return list(pmids) if len(pmids) > 1 or re.match(r"\s*1[.:] ", text) else []
+    if not re.match(r"\s*1[.:] ", text) and len(_PMID_LINE.findall(text)) < 2:
+        return []
+    return list(dict.fromkeys(int(number) for number in re.findall(r"\bPMID:\s+([0-9]{1,9})\b", text)))
 
 
 def is_prose(head: str) -> bool:

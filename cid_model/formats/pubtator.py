@@ -7,7 +7,7 @@ from typing import BinaryIO, TextIO
 from cid_model.documents import Document, Relation, RelationType
 from cid_model.formats import fields, limits
 from cid_model.formats.drafts import Draft
-from cid_model.formats.identifiers import concept_id, is_concept_id, relation_type
+from cid_model.formats.identifiers import concept_id, concept_type, is_concept_id, relation_type
 from cid_model.formats.offsets import count_exact
 from cid_model.formats.problems import Level, Problem, Record, Refused, quoted
 from cid_model.formats.streams import lines, open_text
@@ -84,7 +84,7 @@ def _add_text(draft: Draft, number: int, section: str, words: str) -> None:
 
 def _annotate(draft: Draft, number: int, cells: list[str]) -> None:
     try:
-        if cells[1][:1].isalpha() and (not any(cells[5:6]) or not cells[2].isdecimal()):
+        if cells[1][:1].isalpha() and not (len(cells) > 4 and concept_type(cells[4])):
             score = fields.score(cells[4]) if len(cells) > 4 else None
             draft.add_relation(number, cells[1], cells[2], cells[3], score)
             return
@@ -92,6 +92,8 @@ def _annotate(draft: Draft, number: int, cells: list[str]) -> None:
             start, end = int(cells[1]), int(cells[2])
         except ValueError:
             raise ValueError("Its offsets are not whole numbers.") from None
+        if len(cells[3]) > max(0, end - start):
+            cells[3] = _unquoted(cells[3])
         if len(cells) == 6:
             draft.add_mention(number, start, end, cells[3], cells[4], cells[5])
         else:

@@ -52,7 +52,7 @@ def read_records(stream: BinaryIO) -> Iterator[Record | Problem]:
                 first_cause = f" The first cause: {item}"
             if in_a_row > limits.MAX_PROBLEMS_IN_A_ROW:
                 raise Refused(
-                    f"Reading stopped after {limits.MAX_PROBLEMS_IN_A_ROW:,} problems in a row. The last: {item}"
+                    f"Stopped after {limits.MAX_PROBLEMS_IN_A_ROW:,} problems in a row. The last: {item}"
                 )
         yield item
     if not found_any:

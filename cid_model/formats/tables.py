@@ -58,6 +58,8 @@ def rows(text: TextIO, header: Header, cells_span_lines: bool) -> Iterator[tuple
         reader = csv.reader(from_line(line), delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
             cells = next(reader)
+            if reader.line_num > 1 and delimiter == "\t" and any(cell.count("\t") > 1 for cell in cells):
+                raise csv.Error("it swallows the next row")
         except csv.Error as error:
             if delimiter == "\t":  # Most programs write TSV without quoting, so the quote is text.
                 yield number, line.split(delimiter)

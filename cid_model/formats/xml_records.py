@@ -85,6 +85,7 @@ def _sources(window: Window, names: tuple[str, ...]) -> Iterator[tuple[int, str]
                 window.move_to(resume)
             scanned = resume - window.position
             if not window.extend():
+                inside = inside or mark is not None  # The parser reports a comment that never ends.
                 break
         elif closer:
             scanned = end + len(closer) - window.position

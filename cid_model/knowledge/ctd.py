@@ -118,7 +118,7 @@ def _parse(cells: tuple[str, ...], is_whole: bool) -> list[CtdRow]:
 def _text(cell: str) -> str:
     if len(cell) > _MAX_NAME_CHARACTERS:
         raise ValueError(f"A name is over the limit of {_MAX_NAME_CHARACTERS:,} characters.")
-    return fields.printable(cell).strip()
+    return fields.one_line(cell)
 
 
 @lru_cache(maxsize=65_536)
@@ -138,9 +138,9 @@ def _evidence_types(given: str) -> list[str]:
 
 
 def _pmids(given: str) -> tuple[int, ...]:
-    found = {}
+    found: dict[int, None] = {}
     for item in given.split("|"):
-        if pmid := fields.pmid(item):
+        if pmid := fields.pmid_in_cell(item):
             found[pmid] = None
         elif item.strip().lower() not in _NOTHING:
             raise ValueError(f"{quoted(item)} is not a PMID.")
@@ -181,7 +181,7 @@ def _comment(text: str) -> str:
 
 def _cell(text: str, delimiter: str) -> str:
     """CTD's TSV has no quoting, so only a leading quote, which would open a quoted cell, is escaped there."""
-    text = tables.defused(fields.printable(text))
+    text = tables.defused(fields.one_line(text))
     needs_quotes = text.startswith('"') if delimiter == "\t" else delimiter in text or '"' in text
     return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 

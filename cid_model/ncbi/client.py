@@ -22,6 +22,10 @@ _TOOL = "cid-curator"
 _GIVE_UP_AFTER = 2  # Failed batches in a row, after which a fetch stops waiting for that service.
 
 
+class Unreachable(Problem):
+    """An article didn't arrive because a service failed, so asking again may bring it."""
+
+
 class _Article(NamedTuple):
     document: Document
     problems: list[Problem]
@@ -86,8 +90,10 @@ class Ncbi:
                     article = max(found, key=lambda article: bool(article.document.abstract))
                     yield from article.problems
                     yield Record(None, article.document)
+                elif second.failure and str(pmid) not in second.unreadable:
+                    yield Unreachable(None, str(pmid), f"The article didn't arrive. {second.failure}")
                 else:
-                    cause = second.unreadable.get(str(pmid)) or second.failure or "PubMed has no such PMID."
+                    cause = second.unreadable.get(str(pmid), "PubMed has no such PMID.")
                     yield Problem(None, str(pmid), f"The article didn't arrive. {cause}")
 
     def _export(self, pmids: list[int]) -> Iterator[Record | Problem]:
