@@ -1,7 +1,7 @@
 """Settings come from the environment; docs/deployment.md lists them."""
 
+import sys
 from datetime import timedelta
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -28,6 +28,8 @@ DEBUG = env.bool("CURATOR_DEBUG", False)
 SECRET_KEY = env.str("CURATOR_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key")
 PORT = int(env.str("PORT", "") or 8000)
 SITE_URL = env.str("CURATOR_URL", "").rstrip("/") or f"http://127.0.0.1:{PORT}"
+if urlsplit(SITE_URL).scheme not in ("http", "https") or urlsplit(SITE_URL).path:
+    sys.exit(f"CURATOR_URL is {SITE_URL}. Give a scheme and a host alone, as in https://curator.example.org.")
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 BEHIND_TLS = SITE_URL.startswith("https://")
@@ -40,7 +42,7 @@ if BEHIND_TLS:
 
 # Django
 
-_apps = [
+INSTALLED_APPS = [
     "curator.accounts",
     "curator.jobs",
     "curator.knowledge",
@@ -51,9 +53,6 @@ _apps = [
     "curator.web",
     "curator.api",
     "curator.operations",
-]
-INSTALLED_APPS = [
-    *[app for app in _apps if find_spec(app)],
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

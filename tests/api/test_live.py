@@ -109,7 +109,6 @@ def test_the_reference_page_works_offline_under_the_content_security_policy(site
         page.locator("textarea").fill('{"name": "From the page"}')
         page.get_by_role("button", name="Execute").click()
         expect(page.locator(".live-responses-table")).to_contain_text('"role": "lead"')
-        page.screenshot(path="/tmp/ops/ref.png", full_page=True)
         found = Axe().run(page)
     assert all(url.startswith(site.url) for url in requested)
     assert not errors

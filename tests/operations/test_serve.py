@@ -35,7 +35,7 @@ def site(new_site, word_model_environment):
 def test_from_the_first_start_to_ctrl_c_and_the_second(site):
     link = site.welcome_link
     assert requests.get(link).ok
-    assert stat.S_IMODE((site.data_dir / "secret-key").stat().st_mode) == 0o600
+    assert {stat.S_IMODE(path.stat().st_mode) for path in site.data_dir.iterdir()} == {0o600, 0o700}
     assert requests.get(f"{site.url}/static/css/base.css").headers["Content-Encoding"] == "gzip"
     assert "DEBUG" not in requests.get(f"{site.url}/no-such-page/").text
     api = site.add_user("lead")
