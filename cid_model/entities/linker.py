@@ -12,7 +12,8 @@ from cid_model.entities.lexicon import Lexicon, Names, spelling
 from cid_model.entities.similar import SimilarNames, stemmed_names
 from cid_model.knowledge.mesh import Mesh
 
-LEAST_CHANCE = 0.35
+LEAST_CHANCE = 0.45
+LEAST_PART_CHANCE = 0.6  # Higher, because splitting may have made up the name.
 LONGEST_NAME = 300
 TOKEN = re.compile(r"[^\W_]+")
 
@@ -65,7 +66,10 @@ class Linker:
         ids = self._labelled.get((type, key))
         if not ids and len(key) > 3:
             ids = self.mesh.named(name, type)[:1]
-        return tuple(map(self.mesh.current, ids or self._automatic.get((type, key), ())))
+        # Other taggers are often wrong about diseases, so those names are only candidates for `_similar`.
+        if not ids and (type == CHEMICAL or name.isupper()):
+            ids = self._automatic.get((type, key))
+        return tuple(map(self.mesh.current, ids or ()))
 
     def _link_name(self, name: str, type: str) -> Link:
         if len(name) > LONGEST_NAME:
@@ -78,22 +82,34 @@ class Linker:
             links = [self._link_whole(part, type) for part in parts]
             chance = sum(link.chance for link in links) / len(links)
             if chance > best.chance:
-                named = {id: part for part, link in zip(parts, links, strict=True) for id in link.ids}
-                best = Link(tuple(named), chance, tuple(named.values()) if len(named) > 1 else ())
+                best = _joined(parts, links, chance)
         return best if best.ids and best.chance >= 0.7 * whole.chance else whole
 
     def _link_whole(self, name: str, type: str) -> Link:
         if ids := self.exact(name, type):
             return Link(ids, 1.0)
-        if type == CHEMICAL:
-            found = (self.exact(variant, type) for variant in chemicals.variants(name))
-            return next((Link(ids, 0.9) for ids in found if ids), Link())
-        id, chance = self._similar.best(name)
-        return Link((id,), chance) if chance >= LEAST_CHANCE else Link()
+        if type == DISEASE:
+            id, chance = self._similar.best(name)
+            return Link((id,), chance) if chance >= LEAST_CHANCE else Link()
+        for variant in chemicals.variants(name):
+            if ids := self.exact(variant, type):
+                return Link(ids, 0.9)
+        near = self.mesh.salts(name) or self.mesh.with_keys(chemicals.corrections(spelling(name)), type)
+        return Link((near[0],), 0.8) if len(near) == 1 and near[0].startswith("D") else Link()
 
     @cached_property
     def _similar(self) -> SimilarNames:
         return SimilarNames(self.mesh, self.lexicon, stemmed_names(self.mesh))
+
+
+def _joined(parts: Sequence[str], links: Sequence[Link], chance: float) -> Link:
+    named = {
+        id: part
+        for part, link in zip(parts, links, strict=True)
+        for id in link.ids
+        if link.chance >= LEAST_PART_CHANCE
+    }
+    return Link(tuple(named), chance, tuple(named.values()) if len(named) > 1 else ())
 
 
 def needs_id(mention: Mention) -> bool:
@@ -112,7 +128,7 @@ def _by_spelling(names: Names) -> dict[tuple[str, str], list[str]]:
 
 
 def _long_forms(text: str, mentions: Sequence[Mention]) -> dict[str, list[str]]:
-    """What each short form may stand for: the mention before its brackets, or the words that its letters fit."""
+    """What each short form may mean: the mention before its brackets, or the words that fit its letters."""
     ending_at = {mention.end: mention for mention in mentions}
     defined = abbreviations.definitions(text)
     forms = {short: [text[found.start : found.end]] for short, found in defined.items()}

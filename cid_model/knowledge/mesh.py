@@ -1,11 +1,12 @@
 """MeSH names, hierarchy and replaced IDs."""
 
+import json
 import os
 import re
 import sqlite3
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,10 @@ from cid_model.knowledge.mesh_table import SHIPPED, name_key, words
 
 MESH_ID = re.compile(r"[CD]\d{6}(\d{3})?", re.ASCII)
 ABBREVIATION = re.compile(r".{0,3}|[^a-z]{4,6}|.?[A-Z]{2,5}.?")  # These don't show what an ID means.
+SALTS = (
+    *("hydrochloride", "dihydrochloride", "hydrobromide", "bromide", "besylate", "mesylate", "fumarate"),
+    *("maleate", "succinate", "tartrate", "citrate", "sodium", "calcium"),
+)
 SEARCH_WORDS = 12
 SEARCH_ROWS = 200
 
@@ -77,7 +82,7 @@ class Mesh:
             found
             for name in names
             if not ABBREVIATION.fullmatch(name)
-            for found in {*self.named(name, CHEMICAL), *self.named(name, DISEASE)}
+            for found in {*self.named(name, CHEMICAL), *self.named(name, DISEASE)} or self.salts(name)
         )
         return next((found for found, count in votes.items() if 2 * count > votes.total()), id)
 
@@ -91,6 +96,18 @@ class Mesh:
             name.encode(errors="replace").decode(),
         )
         return list(dict.fromkeys(id for (id,) in rows))
+
+    def salts(self, name: str) -> list[str]:
+        """The descriptors that are a salt of this drug: MeSH often lists a drug under its usual salt alone."""
+        key = name_key(name)
+        if len(key) < 7 or key.endswith(("ate", "ite", "yl")):  # Citrate is not calcium citrate.
+            return []
+        return [id for id in self.with_keys([key + salt for salt in SALTS], CHEMICAL) if id.startswith("D")]
+
+    def with_keys(self, keys: Sequence[str], type: str) -> list[str]:
+        """The concepts that have a name whose `name_key` is among these."""
+        sql = "SELECT DISTINCT id FROM names WHERE key IN (SELECT value FROM json_each(?)) AND type = ?"
+        return [id for (id,) in self._query(sql, json.dumps(keys), type)]
 
     def names(self, type: str) -> Iterator[tuple[str, str]]:
         """Every (name or synonym, ID) of one type: descriptors first, and short names first."""

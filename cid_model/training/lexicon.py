@@ -15,10 +15,17 @@ from cid_model.entities.linker import Linker
 from cid_model.entities.similar import Floats, SimilarNames, stemmed_names
 from cid_model.entities.stems import stems
 from cid_model.knowledge.mesh import Mesh
+from cid_model.training.corpora import Corpora
 
-FOLDS = 10
+FOLDS = 8
 HIDDEN = 32
 StemmedNames = list[tuple[frozenset[str], str]]
+
+
+def corpus_lexicon(corpora: Corpora, cdr: Sequence[Document]) -> Lexicon:
+    """The shipped recipe: these CDR articles, and the other corpora without their held-out parts."""
+    extra = corpora.usable([*corpora.biored, *corpora.ncbi_disease, *corpora.nlm_chem])
+    return learn_lexicon(cdr, corpora.mesh, extra, corpora.usable(corpora.chemdisgene))
 
 
 def learn_lexicon(
@@ -70,16 +77,21 @@ def _links(document: Document, mesh: Mesh) -> Iterator[tuple[str, str, tuple[str
 
 
 def _names(documents: Iterable[Document], mesh: Mesh, least: int = 1) -> Names:
-    """The IDs that most articles give each name."""
-    votes: defaultdict[tuple[str, str], Counter[tuple[str, ...]]] = defaultdict(Counter)
+    """The IDs that most articles give each name. A use in a relation counts a little more."""
+    votes: defaultdict[tuple[str, str], dict[tuple[str, ...], float]] = defaultdict(
+        lambda: defaultdict(float)
+    )
     written: dict[tuple[str, str], str] = {}
     for document in documents:
+        related = {mesh.current(r.disease) for r in document.relations}
         for type, name, ids in dict.fromkeys(_links(document, mesh)):
-            votes[type, spelling(name)][ids] += 1
+            votes[type, spelling(name)][ids] += 1 + any(id in related for id in ids) / 4
             written.setdefault((type, spelling(name)), name)
     names: Names = {CHEMICAL: {}, DISEASE: {}}
     for (type, key), counts in votes.items():
-        ids, count = counts.most_common(1)[0]
+        ids, count = max(counts.items(), key=lambda vote: vote[1])
+        if count == 1 and len(ids) == 1 and len(key) > 4:  # One passing use doesn't overrule MeSH.
+            ids = tuple(mesh.named(written[type, key], type)[:1]) or ids
         if key and (count >= least or len(key) > 5):
             names[type][written[type, key]] = list(ids)
     return names
@@ -134,8 +146,8 @@ def _fit_ranker(examples: Sequence[tuple[Floats, list[bool]]]) -> list[Any]:
         torch.manual_seed(0)
         layers = [torch.nn.Linear(features.shape[-1], HIDDEN), torch.nn.Linear(HIDDEN, 1)]
     network = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1])
-    optimizer = torch.optim.Adam(network.parameters(), lr=0.02, weight_decay=1e-3)
-    for _ in range(300):
+    optimizer = torch.optim.Adam(network.parameters(), lr=0.02, weight_decay=3e-3)
+    for _ in range(200):
         optimizer.zero_grad()
         logits = network(features)[..., 0].masked_fill(absent, -1e4)
         loss = torch.nn.functional.cross_entropy(torch.nn.functional.pad(logits, (1, 0)), targets)
