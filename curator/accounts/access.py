@@ -6,7 +6,7 @@ short gets 403.
 
 from enum import Enum
 from functools import reduce
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
@@ -75,8 +75,8 @@ def get_within(
 ) -> M:
     """Fetch a row, with the collection that the lookup `via` leads to and the user's role, in one query."""
     visible = rows.filter(**{f"{via}__memberships__user": signed_in(user)}).select_related(via)
-    row = get_object_or_404(visible.annotate(member_role=F(f"{via}__memberships__role")), pk=pk)
+    row: Any = get_object_or_404(visible.annotate(member_role=F(f"{via}__memberships__role")), pk=pk)
     collection: Collection = reduce(getattr, via.split("__"), row)
     collection.role = row.member_role
     require(collection, action)
-    return row
+    return cast(M, row)

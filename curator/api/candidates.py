@@ -59,7 +59,8 @@ class CandidateSerializer(serializers.Serializer[Any]):
 def as_rows(candidates: QuerySet[Candidate]) -> QuerySet[Any, Any]:
     of_prediction = ("text_score", "therapeutic_score", "attention", "sentences", "set_aside_for", "model")
     joined = {"pmid": F("article__pmid")} | {name: F(f"prediction__{name}") for name in of_prediction}
-    return candidates.annotate(**joined).values(*CandidateSerializer().fields)
+    rows: QuerySet[Any, Any] = candidates.annotate(**joined).values(*CandidateSerializer().fields)
+    return rows
 
 
 # A pair whose mentions have gone is listed only while someone has a claim on it.

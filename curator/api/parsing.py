@@ -37,7 +37,8 @@ class Key(serializers.IntegerField):
     """A row's ID."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 0, "max_value": 2**53 - 1, "required": False} | options)
+        defaults: dict[str, Any] = {"min_value": 0, "max_value": 2**53 - 1, "required": False}
+        super().__init__(**defaults | options)
 
 
 class JSONParser(parsers.JSONParser):

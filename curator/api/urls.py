@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from curator.api import (
@@ -29,7 +29,7 @@ in_collection = [
     path("held/", exports.HeldBack.as_view()),
     path("snapshots/", exports.Snapshots.as_view()),
 ]
-version_1 = [
+version_1: list[URLPattern | URLResolver] = [
     path("collections/", collections.Collections.as_view()),
     path("collections/<int:collection_id>/", include(in_collection)),
     path("pubmed/count/", imports.PubMedCount.as_view()),
