@@ -1,6 +1,6 @@
 """The figures that the papers' tables give, beside the project's usual ones."""
 
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from typing import Any
 
 from cid_model.documents import Document
@@ -36,3 +36,16 @@ def paper_figures(
         "within_sentences": table_row(gold & within, predicted & within),
         "across_sentences": table_row(gold - within, predicted - within),
     }
+
+
+def print_rows(figures: Mapping[str, Any], path: str = "") -> None:
+    """One line for each table row in a manifest's figures."""
+    if "tp" in figures:
+        counts = "TP {tp:4}  FP {fp:4}  FN {fn:4}  P {precision:.1%}  R {recall:.1%}  F1 {f1:.1%}".format(
+            **figures
+        )
+        new = f"  R of new relations {figures['recall_new']:.1%}" if "recall_new" in figures else ""
+        print(f"{path:47}{counts}{new}")
+    for name, value in figures.items():
+        if isinstance(value, dict):
+            print_rows(value, f"{path} {name.replace('_', ' ')}".strip())

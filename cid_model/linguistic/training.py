@@ -17,7 +17,7 @@ from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh, shipped_mesh
 from cid_model.linguistic.extractor import GuExtractor
 from cid_model.linguistic.features import features
-from cid_model.linguistic.figures import paper_figures, table_row
+from cid_model.linguistic.figures import paper_figures, print_rows, table_row
 from cid_model.linguistic.instances import LEVELS, build_instances, positive_pairs, too_general
 from cid_model.linguistic.maxent import MaxEnt, fit
 from cid_model.linguistic.settings import Settings, read_settings
@@ -42,6 +42,7 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
             figures["tagged_test"] = tagged_figures(extractor, test, corpora / settings.tagged_test)
     with bundle.writing(output, replace(manifest, figures=figures)) as folder:
         extractor.save(folder)
+    print_rows(figures)
 
 
 def fit_classifiers(articles: Sequence[Article], settings: Settings, mesh: Mesh) -> dict[str, MaxEnt]:

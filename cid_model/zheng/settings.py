@@ -37,3 +37,4 @@ class Settings:
     learning_rate: float
     dropout: float
     epochs: int
+    patience: int

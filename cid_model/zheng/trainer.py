@@ -39,6 +39,12 @@ class Trainer:
         )
         self.history: list[Counts] = []
         self.best: dict[str, Tensor] = {}
+        self.best_epoch = 0
+
+    @property
+    def finished(self) -> bool:
+        since_best = len(self.history) - self.best_epoch
+        return len(self.history) >= self.settings.epochs or since_best >= self.settings.patience
 
     def epoch(self) -> Iterator[None]:
         """Yields after each step."""
@@ -51,6 +57,7 @@ class Trainer:
         counts = count(set(self.held_out.examples.labels.nonzero()[0]), set(found.nonzero()[0]))
         if all(counts.f1 >= earlier.f1 for earlier in self.history):
             self.best = {name: weight.clone() for name, weight in self.network.state_dict().items()}
+            self.best_epoch = len(self.history) + 1
         self.history.append(counts)
 
     def _steps(self, batches: NDArray[np.int64]) -> Iterator[None]:

@@ -18,7 +18,7 @@ from cid_model.formats import read_documents
 from cid_model.knowledge.ctd import evidence_rows
 from cid_model.knowledge.evidence import INFERRED, MARKER, THERAPEUTIC, EvidenceRow, Knowledge
 from cid_model.knowledge.mesh import Mesh, shipped_mesh
-from cid_model.linguistic.figures import paper_figures
+from cid_model.linguistic.figures import paper_figures, print_rows
 from cid_model.linguistic.settings import read_settings
 from cid_model.network.devices import pick_device
 from cid_model.zheng.examples import build_examples, count_papers, relation_slots
@@ -34,7 +34,7 @@ from cid_model.zheng.word2vec import Vectors
 
 FOLDS = 10
 PAPER_PROTOCOL = "the paper's protocol: each article's own CTD rows are left in"
-OUR_PROTOCOL = "each article's own CTD rows are left out"
+OUR_PROTOCOL = "our protocol: each article's own CTD rows are left out"
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,8 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
     trainer = kind(
         network.to(device), data.split(data.train, vocabulary), data.split(data.held_out, vocabulary)
     )
-    for epoch in range(1, settings.epochs + 1):
+    while not trainer.finished:
+        epoch = len(trainer.history) + 1
         for _ in tqdm(trainer.epoch(), f"Epoch {epoch}", len(trainer.labels) // settings.batch, disable=None):
             pass
         tqdm.write(f"Epoch {epoch}: F1 {trainer.history[-1].f1:.1%} on the held-out tenth")
@@ -77,8 +78,10 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
     figures: dict[str, Any] = {"held_out_f1": [round(counts.f1, 4) for counts in trainer.history]}
     if data.test:
         figures |= test_figures(data, score(network, *data.split(data.test, vocabulary)), mesh)
-    with bundle.writing(output, manifest(data, figures)) as folder:
+    with bundle.writing(output, written := manifest(data, figures)) as folder:
         save(folder, network, vocabulary)
+    print(f"Figures under {written.figures['protocol']}.")
+    print_rows(figures)
 
 
 def read_data(settings: Settings, corpora: Path, mesh: Mesh) -> Data:
@@ -87,8 +90,8 @@ def read_data(settings: Settings, corpora: Path, mesh: Mesh) -> Data:
         progress = tqdm(documents, "Tagging", disable=None)
         return [read_article(document, mesh, settings.parts_of_speech) for document in progress]
 
-    if not 0 <= settings.fold < FOLDS or settings.epochs < 1:
-        raise ValueError(f"fold must be from 0 to {FOLDS - 1}, and epochs at least 1.")
+    if not 0 <= settings.fold < FOLDS or min(settings.epochs, settings.patience) < 1:
+        raise ValueError(f"fold must be from 0 to {FOLDS - 1}, and epochs and patience at least 1.")
     rows = list(evidence_rows(corpora / settings.ctd, mesh)) if settings.ctd else []
     if settings.inferred:
         with gzip.open(corpora / settings.inferred, "rt") as lines:
