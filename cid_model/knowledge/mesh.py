@@ -48,6 +48,8 @@ class Mesh:
         self._index = index_for(table)
         self._local = threading.local()
         self._facts = lru_cache(50_000)(self._read_facts)
+        self._at = cache(self._read_place)
+        self.tree_numbers = lru_cache(50_000)(self._tree_numbers)
         self.parents = lru_cache(50_000)(self._parents)
         self.ancestors = lru_cache(20_000)(self._ancestors)
         self.descendants = lru_cache(4_000)(self._descendants)
@@ -98,7 +100,7 @@ class Mesh:
         return list(dict.fromkeys(id for (id,) in rows))
 
     def salts(self, name: str) -> list[str]:
-        """The descriptors that are a salt of this drug: MeSH often lists a drug under its usual salt alone."""
+        """The descriptors that are a salt of this drug, which is often all that MeSH lists."""
         key = name_key(name)
         if len(key) < 7 or key.endswith(("ate", "ite", "yl")):  # Citrate is not calcium citrate.
             return []
@@ -117,10 +119,6 @@ class Mesh:
         rows = self._query("SELECT name FROM names WHERE id = ? AND NOT preferred", self.current(id))
         return [name for (name,) in rows]
 
-    def tree_numbers(self, id: str) -> tuple[str, ...]:
-        """A descriptor's places in the hierarchy. A supplementary concept has none: see `parents`."""
-        return self._numbers.get(self.current(id), ())
-
     def subtree(self, id: str) -> frozenset[str]:
         """The concept and everything under it."""
         return self.descendants(id) | {self.current(id)}
@@ -134,7 +132,9 @@ class Mesh:
         parts = words(query)[:SEARCH_WORDS]
         if not parts:
             return []
-        key, pattern = name_key(query), " ".join(f'"{part}"*' for part in parts)
+        # A long word with another after it is taken as finished, since "protein"* alone costs 20 ms.
+        terms = [f'"{part}"' + "*" * (len(part) < 7 or part is parts[-1]) for part in parts]
+        key, pattern = name_key(query), " ".join(terms)
         rows = []
         for kind in [type] if type else [CHEMICAL, DISEASE]:
             rows += self._query(
@@ -171,11 +171,18 @@ class Mesh:
         row = self._query("SELECT name, type, cas, replaced_by FROM concepts WHERE id = ?", id).fetchone()
         return _Facts(*row) if row else None
 
+    def _tree_numbers(self, id: str) -> tuple[str, ...]:
+        """A descriptor's places in the hierarchy. A supplementary concept has none: see `parents`."""
+        if id not in self:
+            return ()
+        rows = self._query("SELECT number FROM trees WHERE id = ? ORDER BY number", self.current(id))
+        return tuple(number for (number,) in rows)
+
     def _parents(self, id: str) -> tuple[str, ...]:
         if numbers := self.tree_numbers(id):
-            above = (self._tree.get(number.rpartition(".")[0]) for number in numbers)
+            above = (self._at(number.rpartition(".")[0]) for number in numbers)
             return tuple(dict.fromkeys(parent for parent in above if parent))
-        if self.current(id) not in self:
+        if id not in self:
             return ()
         rows = self._query("SELECT descriptor FROM mappings WHERE id = ?", self.current(id))
         return tuple(dict.fromkeys(self.current(parent) for (parent,) in rows))
@@ -187,7 +194,7 @@ class Mesh:
         for descriptor in (id,) if self.tree_numbers(id) else self.parents(id):
             for number in self.tree_numbers(descriptor):
                 while number:
-                    found.add(self._tree.get(number, id))
+                    found.add(self._at(number) or id)
                     number = number.rpartition(".")[0]
         return frozenset(found - {id})
 
@@ -214,16 +221,8 @@ class Mesh:
         rows = self._query("SELECT id FROM newest ORDER BY length(id)")
         return newest | {id[0]: (len(id), id) for (id,) in rows}
 
-    @cached_property
-    def _tree(self) -> dict[str, str]:
-        return dict(self._query("SELECT number, id FROM trees"))
-
-    @cached_property
-    def _numbers(self) -> dict[str, tuple[str, ...]]:
-        numbers: dict[str, tuple[str, ...]] = {}
-        for number, id in self._tree.items():
-            numbers[id] = (*numbers.get(id, ()), number)
-        return numbers
+    def _read_place(self, number: str) -> str:
+        return next((id for (id,) in self._query("SELECT id FROM trees WHERE number = ?", number)), "")
 
     def _rows_of(self, type: str) -> tuple[int, int]:
         return self._query("SELECT first, last FROM types WHERE type = ?", type).fetchone() or (0, 0)
@@ -231,6 +230,8 @@ class Mesh:
     def _query(self, sql: str, *parameters: Any) -> sqlite3.Cursor:
         local = self._local
         if getattr(local, "pid", None) != os.getpid():
+            if not self._index.exists():  # Caches get emptied.
+                self._index = index_for(self.table)
             local.connection = sqlite3.connect(f"{self._index.absolute().as_uri()}?immutable=1", uri=True)
             local.pid = os.getpid()
         connection: sqlite3.Connection = local.connection

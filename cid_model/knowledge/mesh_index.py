@@ -15,7 +15,7 @@ from filelock import FileLock
 from cid_model.documents import CHEMICAL, DISEASE
 from cid_model.knowledge.mesh_table import Record, read_table, words
 
-VERSION = 2  # Raise it when the schema or `words` changes, so that old indexes aren't used.
+VERSION = 3  # Raise it when the schema or `words` changes, so that old indexes aren't used.
 SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
@@ -33,6 +33,7 @@ INSERT INTO search (rowid, words) SELECT rowid, words FROM sorted;
 CREATE TABLE types AS SELECT type, min(rowid) AS first, max(rowid) AS last FROM names GROUP BY type;
 CREATE TABLE newest AS SELECT max(id) AS id FROM concepts GROUP BY length(id), substr(id, 1, 1);
 CREATE INDEX names_by_key ON names (key);
+CREATE INDEX trees_by_id ON trees (id);
 CREATE INDEX names_by_id ON names (id);
 CREATE INDEX mappings_by_descriptor ON mappings (descriptor);
 """
