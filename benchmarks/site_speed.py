@@ -186,7 +186,7 @@ def pages(rig, folder, options):
 
 
 def ctd(rig, folder, options):
-    api, collection = new_collection(rig, options.corpora)
+    api, _ = new_collection(rig, options.corpora)
     sample = site_data.write_articles(options.corpora, folder / "articles", 500).read_bytes()
     path = site_data.write_full_ctd(options.corpora, folder / "full.tsv.gz", 5_000_000)
 

@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from cid_model.documents import Document, Mention, Origin, Relation, RelationType
 
 LARGEST_PMID = 999_999_999
+_ORIGINS = {origin.value: origin for origin in Origin}  # Faster than calling the enum for every mention.
 QUEUED = Q(scored=True, finished=False)
 
 
@@ -89,7 +90,7 @@ class Article(models.Model):
     @property
     def mentions(self) -> tuple[Mention, ...]:
         return tuple(
-            Mention(start, end, text, kind, tuple(ids), tuple(parts), Origin(origin))
+            Mention(start, end, text, kind, tuple(ids), tuple(parts), _ORIGINS[origin])
             for start, end, text, kind, ids, parts, origin in self.mention_rows
         )
 

@@ -12,6 +12,7 @@ from curator.accounts.models import Collection
 from curator.corpus.models import Article, mention_rows, relation_rows
 from curator.corpus.search import with_dois
 from curator.database import insert_rows, reserve_ids
+from curator.jobs.models import OPEN, Job
 
 DUPLICATE = "An identical duplicate of an article in this collection, whose mentions and decisions stay."
 COLUMNS = (
@@ -46,6 +47,7 @@ def store_records(collection_id: int, job_id: int, records: Sequence[Record]) ->
     prints = [fingerprint(record.document) for record in records]
     twins = _Twins(collection_id, [record.document for record in records], prints)
     keys = iter(reserve_ids(Article, len(records)))
+    under_way = set(Job.objects.filter(state__in=OPEN).values_list("pk", flat=True))
     stored, rows = Stored(), []
     for (line, document), text in zip(records, prints, strict=True):
         pmid = document.pmid
@@ -71,7 +73,7 @@ def store_records(collection_id: int, job_id: int, records: Sequence[Record]) ->
         kind, problem = _explain(line, document, text, twin)
         stored.counts[kind] += 1
         stored.problems.append(problem)
-        if not twin.scored and twin.job_id != job_id:  # Its own job may have been cancelled.
+        if not twin.scored and twin.job_id not in under_way:  # Its own job was cancelled or failed.
             stored.to_score.append(twin.pk)
     stored.counts["articles"] = len(rows)
     stored.to_score = list(dict.fromkeys(stored.to_score))

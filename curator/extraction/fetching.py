@@ -7,11 +7,11 @@ from django.core.exceptions import ValidationError
 
 from cid_model.formats import Problem, Record, Refused, plain
 from cid_model.formats.limits import MAX_PMIDS
-from cid_model.ncbi import Ncbi
+from cid_model.ncbi import Ncbi, Unreachable
 from curator.accounts.models import Collection, User
 from curator.corpus.models import LARGEST_PMID
-from curator.database import batched, storable
-from curator.extraction.intake import take_in
+from curator.database import storable
+from curator.extraction.intake import Item, take_in
 from curator.jobs import turns
 from curator.jobs.models import Job
 from curator.jobs.run import Run
@@ -96,17 +96,27 @@ def search(run: Run, query: str) -> None:
 
 @step()
 def fetch(run: Run, pmids: list[int]) -> None:
-    for batch in batched(pmids[run.cursor.get("fetched", 0) :], BATCH_PMIDS):
-        here = set(run.collection.articles.filter(pmid__in=batch).values_list("pmid", flat=True))
-        wanted = [pmid for pmid in batch if pmid not in here]
-        try:
-            with turns.waiting():
-                items = list(_ncbi().fetch(wanted))
-        except Refused as refusal:
-            raise JobError(str(refusal)) from refusal
-        arrived = {item.document.pmid for item in items if isinstance(item, Record)}
-        run.count(input_done=len(batch), duplicates=len(here), missing=len(set(wanted) - arrived))
-        run.cursor["fetched"] = run.cursor.get("fetched", 0) + len(batch)
-        take_in(
-            run, [*items, *(Problem(None, str(pmid), HERE_ALREADY, "note") for pmid in batch if pmid in here)]
-        )
+    """PMIDs that a failing service didn't deliver fail the job, and a retry asks for just those."""
+    wanted, failed = run.cursor.get("left", pmids), []
+    for start in range(0, len(wanted), BATCH_PMIDS):
+        batch = wanted[start : start + BATCH_PMIDS]
+        items = _fetch_batch(run, batch)
+        unreachable = [int(item.document_id) for item in items if isinstance(item, Unreachable)]
+        failed += unreachable
+        run.cursor["left"] = failed + wanted[start + BATCH_PMIDS :]
+        run.count(input_done=len(batch) - len(unreachable))
+        take_in(run, items)
+        if len(unreachable) == len(batch):
+            break
+    if failed:
+        left = len(run.cursor["left"])
+        raise JobError(f"NCBI is not answering, and {left:,} of the PMIDs are still to come. Retry later.")
+
+
+def _fetch_batch(run: Run, pmids: list[int]) -> list[Item]:
+    here = set(run.collection.articles.filter(pmid__in=pmids).values_list("pmid", flat=True))
+    with turns.waiting():
+        items = list(_ncbi().fetch(pmid for pmid in pmids if pmid not in here))
+    settled = sum(isinstance(item, Record | Unreachable) for item in items)
+    run.count(duplicates=len(here), missing=len(pmids) - len(here) - settled)
+    return items + [Problem(None, str(pmid), HERE_ALREADY, "note") for pmid in sorted(here)]

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from django.db.models import Count, Max
 
 from cid_model.knowledge.evidence import MARKER, EvidenceRow, Knowledge
+from cid_model.knowledge.mesh import Mesh
 from curator.accounts.models import Collection
 from curator.knowledge.models import CuratedRelation, Release, TeamRelation
 from curator.knowledge.releases import active_release
 from curator.knowledge.status import Pair
+from curator.knowledge.vocabulary import current_mesh
 
 
 class Curated(NamedTuple):
@@ -31,7 +33,7 @@ class _Switched(Exception):
 def curated_for(collection: Collection) -> Curated:
     while True:
         try:
-            return _curated(active_release(collection))
+            return _curated(active_release(collection), current_mesh())
         except _Switched:
             continue
 
@@ -46,7 +48,8 @@ def evidence_for(collection: Collection) -> Evidence:
 
 
 @lru_cache(maxsize=3)
-def _curated(release: Release | None) -> Curated:
+def _curated(release: Release | None, mesh: Mesh) -> Curated:
+    """Cached by vocabulary too, since loading one rewrites the IDs that it replaces."""
     if release is None:
         return Curated(None, Knowledge(), {})
     stored = CuratedRelation.objects.filter(release=release).values_list(*EvidenceRow._fields)

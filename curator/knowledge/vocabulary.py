@@ -5,12 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from django.core.files import File
+from django.db import transaction
+from django.db.models import Case, Value, When
 
 from cid_model.knowledge.mesh import Mesh, shipped_mesh
 from curator.accounts.models import Collection
 from curator.database import batched
 from curator.jobs.uploads import local_copy, store_file
-from curator.knowledge.models import MeshTable, Term
+from curator.knowledge.models import CuratedRelation, InferredRelation, MeshTable, Term
 from curator.knowledge.releases import active_release
 
 
@@ -28,8 +30,22 @@ def adopt_table(table: Path) -> None:
     """Make this the vocabulary of the site and of every worker."""
     with table.open("rb") as stream:
         name = store_file("mesh", File(stream))
-    _stored_mesh(name)  # Index it now, so that no page waits for that.
-    MeshTable.objects.create(file=name)
+    mesh = _stored_mesh(name)  # Index it now, so that no page waits for that.
+    with transaction.atomic():
+        MeshTable.objects.create(file=name)
+        _follow_replaced_ids(mesh)
+
+
+def _follow_replaced_ids(mesh: Mesh) -> None:
+    """Otherwise a pair that CTD has would count as new, once its candidates had moved to a new ID."""
+    for model in (CuratedRelation, InferredRelation):
+        for end in ("chemical", "disease"):
+            used = model.objects.values_list(end, flat=True).distinct()
+            for old in batched((concept for concept in used if mesh.current(concept) != concept), 200):
+                successor = Case(
+                    *(When(**{end: concept}, then=Value(mesh.current(concept))) for concept in old)
+                )
+                model.objects.filter(**{f"{end}__in": old}).update(**{end: successor})
 
 
 def terms(ids: Iterable[str], collection: Collection | None = None) -> dict[str, tuple[str, str]]:

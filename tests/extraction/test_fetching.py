@@ -50,6 +50,17 @@ def test_a_search_that_fails_can_be_retried(collection, lead, ncbi):
     assert (finished(job).state, scored(collection)) == ("succeeded", [1])
 
 
+def test_an_outage_fails_the_job_and_a_retry_fetches_the_rest(collection, lead, ncbi):
+    ncbi.add(document(3), pubtator=False)
+    ncbi.fail("efetch", 403, 1)
+    job = finished(import_pmids(collection, lead, [1, 3, 404]))
+    assert (job.state, scored(collection)) == ("failed", [1])
+    assert "2 of the PMIDs are still to come" in job.error
+    retry(job)
+    assert (finished(job).state, job.counts["articles"], job.counts["missing"]) == ("succeeded", 2, 1)
+    assert (job.input_done, job.counts.get("duplicates")) == (3, None)
+
+
 @pytest.mark.parametrize("text", ["", "12 twelve", "1234567890123"])
 def test_what_is_not_a_list_of_pmids_is_refused(text):
     with pytest.raises(ValidationError):

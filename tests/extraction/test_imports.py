@@ -115,10 +115,10 @@ def test_what_came_before_a_file_broke_off_is_kept(collection, upload):
 def test_the_files_relations_are_shown_and_never_decided(upload):
     upload(case("06"))
     claimed = Candidate.objects.exclude(file_relation="").order_by("pk")
-    assert [(c.disease_id, c.file_relation) for c in claimed][:2] == [
-        (CATALEPSY, "CID"),
-        ("D011618", "therapeutic"),
-    ]
+    assert {c.disease_id: c.file_relation for c in claimed[:2]} == {
+        CATALEPSY: "CID",
+        "D011618": "therapeutic",
+    }
     assert claimed.last().file_score == 0.83
     assert not Candidate.objects.exclude(outcome="").exists()
 

@@ -159,6 +159,21 @@ def test_every_message_is_delivered_again_and_again(cluster):
     assert work.check()["counts"] == {"articles": ARTICLES, "mentions": 4 * ARTICLES}
 
 
+def test_one_file_is_imported_twice_at_once(cluster):
+    first = Import(cluster.api)
+    content = pubtator(*map(document, range(1000, 4000)))
+    jobs = [cluster.api.upload(first.collection, content) for _ in range(2)]
+
+    def counts():
+        return [cluster.api.get(f"jobs/{job}/").json()["counts"] for job in jobs]
+
+    wait_until(lambda: all(c.get("articles", 0) + c.get("duplicates", 0) == 3000 for c in counts()), "both")
+    for job in jobs:
+        assert cluster.api.post(f"jobs/{job}/cancel/").json()["error"] == ""
+    assert sum(c.get("articles", 0) for c in counts()) == 3000
+    first.check()
+
+
 def test_a_file_cannot_be_written(cluster):
     collection = cluster.api.new_collection()
     uploads = cluster.site.data_dir / "files" / "uploads"

@@ -41,7 +41,7 @@ class Command(BaseCommand):
         list(after_switch())
         self.stdout.write(
             f"Loaded {summary.descriptors:,} descriptors and {summary.supplementary:,} other concepts. "
-            "Load CTD again, so that its rows follow the IDs that this release replaces."
+            "Rescore a collection from its page to use them for its predictions."
         )
 
 
