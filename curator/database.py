@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -136,6 +137,12 @@ def snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
+
+
+def let_others_write() -> None:
+    """Call between transactions that come back to back: SQLite's waiting writers poll, and don't queue."""
+    if not _postgres():
+        time.sleep(0.05)
 
 
 def limit_idle_transactions(seconds: int) -> None:

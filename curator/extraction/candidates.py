@@ -110,16 +110,10 @@ def planned_rows(
                 score = scores[article.pk].get(pair, score)
             elif was and chemical.found and disease.found:
                 score = Score(was.prediction_id, was.score, was.predicted)
-            row = Row(
-                was.id if was else 0,
-                article.pk,
-                *pair,
-                *chemical,
-                *disease,
-                claim.type.value if claim else "",
-                claim.score if claim else None,
-                status(article, (chemical.mesh, disease.mesh)),
-                *score,
+            claimed = (claim.type.value, claim.score) if claim else ("", None)
+            known = status(article, (chemical.mesh, disease.mesh))
+            row = Row._make(
+                (was.id if was else 0, article.pk, *pair, *chemical, *disease, *claimed, known, *score)
             )
             planned.append((was, row))
     return planned
@@ -146,7 +140,7 @@ def store_rows(
     dirty = []
     for article in articles:
         before = figures(article)
-        _sum_up(article, by_article[article.pk])
+        sum_up(article, by_article[article.pk])
         if also or figures(article) != before:
             dirty.append(article)
     update_rows(Article, [*FIGURES, *also], list(map(attrgetter("pk", *FIGURES, *also), dirty)))
@@ -176,7 +170,7 @@ def _follow_new_ids(articles: Mapping[int, Article], changed: Sequence[tuple[Row
             rekey(accepted, chemical=row.chemical_mesh, disease=row.disease_mesh)
 
 
-def _sum_up(article: Article, rows: Sequence[Row]) -> None:
+def sum_up(article: Article, rows: Sequence[Row]) -> None:
     """Without CTD, every pair counts as new."""
     scores = [row.score or 0.0 for row in rows]
     new = [row for row in rows if row.ctd_status in ("", CtdStatus.NEW)]

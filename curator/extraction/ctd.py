@@ -13,7 +13,7 @@ from django.db import transaction
 from cid_model.formats import Refused
 from cid_model.knowledge import ctd_download
 from curator.accounts.models import Collection, User
-from curator.database import batched, refresh_statistics
+from curator.database import batched, let_others_write, refresh_statistics
 from curator.extraction.candidates import lock_articles, planned_rows, store_rows
 from curator.extraction.predictions import current_status
 from curator.jobs import turns
@@ -117,5 +117,6 @@ def after_switch() -> Iterator[None]:
             with transaction.atomic():
                 articles = [article for article in lock_articles(ids) if article.scored]
                 store_rows(articles, planned_rows(articles, mesh, current_status(collection), {}))
+            let_others_write()
             yield
     yield from purge_retired()

@@ -8,7 +8,7 @@ from django.db.models import DO_NOTHING, SET_NULL, FileField, ForeignObjectRel, 
 
 from curator.accounts.models import Collection, User
 from curator.corpus.models import Article
-from curator.database import batched
+from curator.database import batched, let_others_write
 from curator.jobs.control import cancel_open
 from curator.jobs.models import Job
 from curator.jobs.run import Run
@@ -39,6 +39,7 @@ def delete(run: Run, collection_id: int) -> None:
         run.count(done=len(ids))
         with run.commit():
             _delete_with_dependents(Article.objects.filter(pk__in=ids))
+        let_others_write()
     with run.commit(last=True):
         _delete_with_dependents(Collection.objects.filter(pk=collection_id))
 

@@ -129,7 +129,8 @@ def _edit(
 
 def _changed(article: Article, user: User, mesh: Mesh) -> Article:
     article.version += 1
-    article.save(update_fields=["mention_rows", "version"])
+    article.scored_with = ""  # If the job fails, the collection offers a rescore.
+    article.save(update_fields=["mention_rows", "version", "scored_with"])
     _sync(article, mesh)
     submit(Job.Kind.EDIT, f"Rescore {article}", article.collection, user, score.chunk([article.pk]), total=1)
     return article

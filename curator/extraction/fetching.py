@@ -119,4 +119,4 @@ def _fetch_batch(run: Run, pmids: list[int]) -> list[Item]:
         items = list(_ncbi().fetch(pmid for pmid in pmids if pmid not in here))
     settled = sum(isinstance(item, Record | Unreachable) for item in items)
     run.count(duplicates=len(here), missing=len(pmids) - len(here) - settled)
-    return items + [Problem(None, str(pmid), HERE_ALREADY, "note") for pmid in sorted(here)]
+    return items + [Problem(None, str(pmid), HERE_ALREADY, "note") for pmid in pmids if pmid in here]

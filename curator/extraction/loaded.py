@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,7 @@ from curator.extraction.bundles import active_bundle, bundle_folder
 from curator.extraction.models import Bundle
 from curator.jobs import turns
 from curator.jobs.models import Queue
+from curator.jobs.runner import describe
 from curator.jobs.steps import JobError
 from curator.jobs.worker import announce_device, my_queues
 from curator.knowledge.vocabulary import current_mesh
@@ -28,10 +31,8 @@ logger = logging.getLogger(__name__)
 
 @lru_cache(maxsize=2)  # The current one, and one on trial.
 def extractor(bundle: Bundle | None, mesh: Mesh) -> Extractor:
-    try:
+    with _loading("model"):
         model = load_extractor(bundle_folder(bundle), settings.MODEL_DEVICE, mesh)
-    except (BundleError, ImportError) as error:
-        raise JobError(f"The worker could not load the model. {error}") from error
     logger.info("Loaded %s on %s", model.name, model.device)
     announce_device(str(model.device))
     return model
@@ -41,10 +42,19 @@ def extractor(bundle: Bundle | None, mesh: Mesh) -> Extractor:
 def annotator(mesh: Mesh) -> "Annotator":
     from cid_model.entities.annotator import Annotator
 
-    try:
+    with _loading("tagger"):
         return Annotator.load(device=settings.MODEL_DEVICE, mesh=mesh)
-    except BundleError as error:
-        raise JobError(f"The worker could not load the tagger. {error}") from error
+
+
+@contextmanager
+def _loading(what: str) -> Iterator[None]:
+    """No article is to blame for these faults, so the chunk fails without being split."""
+    try:
+        yield
+    except Exception as error:
+        logger.exception("Could not load the %s", what)
+        cause = str(error) if isinstance(error, BundleError | ImportError) else describe(error)
+        raise JobError(f"The worker could not load the {what}. {cause}") from error
 
 
 def _warm_up() -> None:

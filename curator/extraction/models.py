@@ -5,6 +5,10 @@ from django.db.models import Q
 from cid_model.predictions import EvidenceSentence
 from curator.knowledge.models import CtdStatus
 
+IN_TEXT = Q(chemical_found=True, disease_found=True)
+# A pair whose mentions have gone is listed only while someone has a claim on it.
+LISTED = IN_TEXT | Q(outcome__gt="") | Q(file_relation__gt="") | Q(added_by__isnull=False)
+
 
 class Candidate(models.Model):
     """A chemical and a disease in an article. It is never deleted, so decisions outlive models and edits."""

@@ -10,8 +10,9 @@ from django.db.models import Q
 
 from cid_model.documents import CHEMICAL, DISEASE, Document
 from cid_model.formats import Problem, Refused
-from cid_model.formats.limits import excess_pairs
+from cid_model.formats.limits import MAX_PAIRS, excess_pairs
 from cid_model.knowledge.mesh import Mesh
+from cid_model.relations.candidates import entities
 from curator.accounts.models import Collection, User
 from curator.corpus.models import Article
 from curator.database import batched
@@ -40,7 +41,7 @@ def rescore(collection: Collection, user: User) -> Job:
 
 def stale_articles(collection: Collection) -> int:
     """How many a rescore would bring up to date. None while a job is scoring them anyway."""
-    if collection.jobs.filter(state__in=OPEN, kind__in=[Job.Kind.IMPORT, Job.Kind.FETCH, Job.Kind.RESCORE]):
+    if collection.jobs.filter(state__in=OPEN).exclude(kind=Job.Kind.COMPARE).exists():
         return 0
     current = provenance(current_model().name, active_release(collection))
     # Two ranges rather than "not equal", which no index can answer.
@@ -62,7 +63,7 @@ def plan_rescoring(run: Run) -> None:
 def score(run: Run, article_ids: list[int]) -> None:
     """Whatever goes wrong in a chunk, it is split until the fault costs one article alone."""
     if run.attempt > 1 and len(article_ids) > 1:
-        return run.add(score.chunk([pk]) for pk in article_ids)
+        return _split(run, article_ids)
     mesh = current_mesh()
     articles = list(Article.objects.filter(pk__in=article_ids).order_by("pk"))
     if run.attempt > 2:
@@ -71,6 +72,8 @@ def score(run: Run, article_ids: list[int]) -> None:
     started = time.perf_counter()
     try:
         documents = _annotated(articles, mesh)
+        if len(documents) > 1 and sum(_pairs(document, mesh) for document in documents) > MAX_PAIRS:
+            return _split(run, article_ids)  # So a chunk needs no more memory than the largest article.
         predictions = model.predict(documents, evidence.with_team)
         results = [Scored(*result) for result in zip(articles, documents, predictions, strict=True)]
     except JobError:
@@ -78,7 +81,7 @@ def score(run: Run, article_ids: list[int]) -> None:
     except Exception as error:
         logger.exception("%s: the model failed on articles %s", run.chunk, article_ids)
         if len(article_ids) > 1:
-            return run.add(score.chunk([pk]) for pk in article_ids)
+            return _split(run, article_ids)
         cause = str(error) if isinstance(error, Refused) else f"The model raised {type(error).__name__}."
         return _fail(run, articles, mesh, cause)
     predicted = time.perf_counter()
@@ -88,6 +91,15 @@ def score(run: Run, article_ids: list[int]) -> None:
     seconds = predicted - started, time.perf_counter() - predicted
     logger.info("%s scored %d: model %.3f s, storing %.3f s", run.chunk, len(articles), *seconds)
     return None
+
+
+def _split(run: Run, article_ids: list[int]) -> None:
+    run.add(score.chunk([pk]) for pk in article_ids)
+
+
+def _pairs(document: Document, mesh: Mesh) -> int:
+    chemicals, diseases = entities(document, mesh)
+    return len(chemicals) * len(diseases)
 
 
 def for_model(article: Article) -> Document:

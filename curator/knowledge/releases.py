@@ -1,15 +1,16 @@
 """Which release a collection sees, and switching to another."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from cid_model.formats import Refused
 from cid_model.knowledge.evidence import INFERRED, EvidenceRow
 from curator.accounts.models import Collection
-from curator.database import insert_rows
+from curator.database import insert_rows, let_others_write
 from curator.knowledge.models import CuratedRelation, InferredRelation, Release, Term
 
 PURGE_ROWS = 20_000
@@ -45,8 +46,9 @@ def purge_retired() -> Iterator[None]:
     """Delete retired releases' rows, a few at each turn, so that no transaction keeps reviewers waiting."""
     for release in Release.objects.filter(state=Release.State.RETIRED):
         for model in (CuratedRelation, InferredRelation, Term):
-            some = model.objects.filter(release=release).values("pk")[:PURGE_ROWS]
-            while model.objects.filter(pk__in=some).delete()[0]:
+            rows: QuerySet[Any] = model.objects.filter(release=release)
+            while model.objects.filter(pk__in=rows.values("pk")[:PURGE_ROWS]).delete()[0]:
+                let_others_write()
                 yield
 
 

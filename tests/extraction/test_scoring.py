@@ -1,11 +1,12 @@
 from cid_model.knowledge.evidence import MARKER, THERAPEUTIC, EvidenceRow
 from curator.accounts.members import create_collection
+from curator.extraction import scoring
 from curator.extraction.models import Prediction
 from curator.extraction.scoring import rescore, stale_articles
 from curator.knowledge.releases import load_private
 from curator.knowledge.team import record_outcome
 from tests.pipeline import finished
-from tests.word_model import CISPLATIN, KIDNEY, SEIZURES, document
+from tests.word_model import CISPLATIN, KIDNEY, SEIZURES, WordModel, document
 
 
 def kidney(article):
@@ -71,3 +72,11 @@ def test_a_chunk_takes_as_many_queries_for_forty_articles_as_for_one(
         add_articles(document(2))
     with django_assert_max_num_queries(len(one)):
         add_articles(*map(document, range(3, 43)))
+
+
+def test_a_chunk_with_too_many_pairs_is_scored_an_article_at_a_time(add_articles, monkeypatch):
+    monkeypatch.setattr(scoring, "MAX_PAIRS", 3)
+    sizes, predict = [], WordModel.predict
+    monkeypatch.setattr(WordModel, "predict", lambda *given: sizes.append(len(given[1])) or predict(*given))
+    assert all(article.scored for article in add_articles(document(1), document(2)))
+    assert sizes == [1, 1]
