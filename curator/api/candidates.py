@@ -75,9 +75,8 @@ CURRENT = (
 class CandidateQuery(PageQuery):
     predicted = serializers.BooleanField(required=False)
     min_score = serializers.FloatField(source="score__gte", required=False, min_value=0, max_value=1)
-    article = Key()
-    pmid = Key(source="article__pmid", max_value=LARGEST_PMID)
-    job = Key(source="article__job", help_text="The job that brought the article in.")
+    article = Key(source="article.pk")
+    pmid = Key(source="article.pmid", max_value=LARGEST_PMID)
     chemical = serializers.CharField(source="chemical_mesh", required=False, help_text="Today's bare ID.")
     disease = serializers.CharField(source="disease_mesh", required=False, help_text="Today's bare ID.")
     ctd_status = serializers.ChoiceField(CtdStatus.choices, required=False)
@@ -93,8 +92,13 @@ class Candidates(APIView):
         summary="List candidates", parameters=[CandidateQuery], responses=page_of(CandidateSerializer)
     )
     def get(self, request: Request, collection_id: int) -> Response:
-        candidates = get_collection(request.user, collection_id).candidates.filter(CURRENT)
-        return page(request, as_rows(candidates), CandidateSerializer, CandidateQuery.parse_query(request))
+        collection = get_collection(request.user, collection_id)
+        query = CandidateQuery.parse_query(request)
+        candidates = collection.candidates.all()
+        if article := query.pop("article", None):
+            # Scoped through the article alone, or SQLite walks the whole collection's index.
+            candidates = Candidate.objects.filter(article__in=collection.articles.filter(**article))
+        return page(request, as_rows(candidates.filter(CURRENT)), CandidateSerializer, query)
 
 
 @extend_schema(tags=["Candidates"])

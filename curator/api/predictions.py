@@ -42,7 +42,7 @@ def _json_lines(articles: QuerySet[Article], candidates: QuerySet[Candidate]) ->
 def _documents(articles: QuerySet[Article], candidates: QuerySet[Candidate]) -> Iterator[Document]:
     for batch in batched(documents(articles), BATCH_ARTICLES):
         relations = defaultdict(list)
-        rows = candidates.filter(article__in=[key for key, _ in batch]).order_by("-score", "pk")
+        rows = candidates.filter(article__in=[key for key, _ in batch]).order_by("article", "-score", "pk")
         for key, chemical, disease, score in rows.values_list(
             "article", "chemical_id", "disease_id", "score"
         ):
