@@ -31,11 +31,11 @@ class Ranking:
 
     @property
     def recall(self) -> NDArray[np.float64]:
-        return self.correct.cumsum() / max(self.relations, 1)
+        return np.cumsum(self.correct, dtype=np.float64) / max(self.relations, 1)
 
     @property
     def precision(self) -> NDArray[np.float64]:
-        return self.correct.cumsum() / np.arange(1, len(self.correct) + 1)
+        return np.cumsum(self.correct, dtype=np.float64) / np.arange(1.0, len(self.correct) + 1)
 
     @property
     def average_precision(self) -> float:

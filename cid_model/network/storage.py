@@ -35,7 +35,7 @@ def save(folder: Path, weights: dict[str, Tensor], vocabulary: Sequence[str]) ->
         if weight.numel() < 2**16 or weight.shape[-1] % GROUP:
             stored[name] = weight
             continue
-        groups = weight.unflatten(-1, (-1, GROUP))
+        groups = torch.unflatten(weight, -1, (-1, GROUP))
         scale = (groups.abs().amax(-1, keepdim=True) / 127).clamp(min=1e-6).half()
         stored[name] = (groups / scale).round().clamp(-127, 127).to(torch.int8)
         stored[f"{name}:scale"] = scale

@@ -24,17 +24,17 @@ Longs = NDArray[np.int64]
 
 @dataclass
 class Batch:
+    entities: int
     tokens: Tensor  # [articles, length, 4]
     mentions: Tensor  # [mentions, 5]: entity, first token, last token, sentence, article
     pairs: Tensor  # [pairs, 3]: chemical entity, disease entity, article
     links: Tensor  # [links, 5]: pair, chemical mention, disease mention, token gap, sentence gap
     hierarchy: Tensor  # [edges, 2]: a general pair and a more specific one
     features: Tensor  # [pairs, FEATURES]
-    entities: int
 
     def to(self, device: str) -> "Batch":
-        values = [getattr(self, field.name) for field in fields(self)]
-        return Batch(*(v.to(device, non_blocking=True) if isinstance(v, Tensor) else v for v in values))
+        tensors = (getattr(self, field.name) for field in fields(self)[1:])
+        return Batch(self.entities, *(tensor.to(device, non_blocking=True) for tensor in tensors))
 
 
 def _starts(counts: Longs) -> Longs:
@@ -106,7 +106,7 @@ def collate(articles: Sequence[ArticleInput]) -> Batch:
         _pair_hierarchy(articles, chemicals, diseases),
         features.astype(np.float32),
     )
-    return Batch(*map(torch.from_numpy, tables), entities=len(counts))  # type: ignore[misc, call-arg]
+    return Batch(len(counts), *map(torch.from_numpy, tables))
 
 
 def _entity_features(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -21,6 +22,7 @@ from cid_model.relations.hypernyms import set_aside
 from cid_model.relations.inputs import ArticleInput, Ints, count_evidence, prepare
 from cid_model.relations.network import EVIDENCE_TYPES, RelationNetwork
 
+Number = TypeVar("Number", int, float)
 MOST_SENTENCES = 3
 LEAST_SENTENCE_WEIGHT = 0.1
 
@@ -73,34 +75,26 @@ class KnowledgeAttentionExtractor(Extractor):
             scores[:, 0] = scores[:, 1]
         together = np.zeros(len(scores), bool)
         together[batch.links[batch.links[:, 4] == SENTENCE_GAPS // 2, 0].numpy()] = True
-        rows = zip(
-            scores.tolist(),
+        papers = np.zeros((len(scores), 0)) if counts is None else counts[:, : len(EVIDENCE_TYPES) - 1]
+        score, text_score, therapeutic_score = scores.T.tolist()
+        predictions = map(
+            Prediction,
+            [chemical.id for a in articles for chemical in a.chemicals for _ in a.diseases],
+            [disease.id for a in articles for _ in a.chemicals for disease in a.diseases],
+            score,
+            text_score,
+            [value >= self.threshold for value in score],
             together.tolist(),
             _evidence_sentences(articles, batch, reading.link_weights.cpu()),
-            verdict.attention.tolist(),
-            [()] * len(scores) if counts is None else counts[:, : len(EVIDENCE_TYPES) - 1].tolist(),
-            strict=True,
+            map(_by_type, verdict.attention.tolist()),
+            map(_by_type, papers.tolist()),
+            therapeutic_score,
         )
-        return [
-            [
-                Prediction(
-                    chemical.id,
-                    disease.id,
-                    score,
-                    text_score,
-                    score >= self.threshold,
-                    same_sentence,
-                    sentences,
-                    {kind: weight for kind, weight in zip(EVIDENCE_TYPES, attention, strict=True) if weight},
-                    {kind: count for kind, count in zip(EVIDENCE_TYPES, papers, strict=False) if count},
-                    treats,
-                )
-                # The pairs come first, so the shared rows stop at the article's last one.
-                for (chemical, disease), ((score, text_score, treats), same_sentence, sentences, attention, papers)
-                in zip(article.pairs, rows, strict=False)
-            ]
-            for article in articles
-        ]  # fmt: skip
+        return [list(islice(predictions, len(a.chemicals) * len(a.diseases))) for a in articles]
+
+
+def _by_type(values: list[Number]) -> dict[str, Number]:
+    return {kind: value for kind, value in zip(EVIDENCE_TYPES, values, strict=False) if value}
 
 
 def _evidence_sentences(

@@ -32,7 +32,11 @@ def read_pretrained(name: str) -> tuple[dict[str, Tensor], list[str]]:
     """An uncased BERT from the model hub or a folder, as `Encoder`'s weights, with its vocabulary."""
     files = ["model.safetensors", "vocab.txt"]
     folder = Path(name) if Path(name).is_dir() else Path(snapshot_download(name, allow_patterns=files))
-    bert = {key.removeprefix("bert."): value.float() for key, value in load_file(folder / files[0]).items()}
+    # The oldest checkpoints call a norm's weight and bias gamma and beta.
+    bert = {
+        key.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias"): value.float()
+        for key, value in load_file(folder / files[0]).items()
+    }
     weights = {
         "words.weight": bert["embeddings.word_embeddings.weight"],
         "positions.weight": bert["embeddings.position_embeddings.weight"]

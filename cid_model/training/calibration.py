@@ -62,7 +62,7 @@ def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
     for pair in pairs.values():
         pair.score = float(expit(logit(pair.score) * slope + intercept))
 
-    options = []
+    options: list[tuple[float, float, float, str]] = []
     for rule in CHOICES:
         outcomes = [predicted_at(threshold, rule, documents, predictions, mesh) for threshold in THRESHOLDS]
         f1 = np.convolve([count(gold, found).f1 for found in outcomes], np.ones(SMOOTHING), "same")

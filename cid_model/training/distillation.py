@@ -72,7 +72,7 @@ def taught(work: Workspace, material: Material, run: str) -> list[Example]:
     soft, guessed = stacked(known, [known.rows, unknown.rows])
     share = settings["gold_share"]
     blended = np.where(np.isnan(known.targets), soft, share * known.targets + (1 - share) * soft)
-    return _retargeted(gold, blended) * settings["gold_repeats"] + _retargeted(distant, guessed)
+    return _retargeted(gold, blended) * int(settings["gold_repeats"]) + _retargeted(distant, guessed)
 
 
 def _retargeted(examples: list[Example], targets: Floats) -> list[Example]:

@@ -1,0 +1,151 @@
+"""The whole recipe through `cid-model train`, on a toy encoder and invented corpora."""
+
+import gzip
+import lzma
+import random
+import string
+from dataclasses import replace
+
+import pytest
+import torch
+from safetensors.torch import save_file
+
+from cid_model.bundle import read_manifest
+from cid_model.cli import main
+from cid_model.documents import CHEMICAL, Relation, RelationType
+from cid_model.extractor import load_extractor
+from cid_model.formats.pubtator import format_document
+from cid_model.knowledge.ctd import CtdRow, format_ctd
+from cid_model.knowledge.evidence import MARKER
+from cid_model.knowledge.mesh import shipped_mesh
+from cid_model.network.storage import SPECIAL_TOKENS, build_tokenizer
+from cid_model.relations.inputs import prepare
+from cid_model.training.adaptation import LAYER_PARTS
+from cid_model.training.corpora import CTD, Corpora
+from cid_model.training.examples import decided
+from tests.articles import CATALEPSY, CISPLATIN, LIDOCAINE, NAMES, SEIZURES, article
+
+SIZE = 32
+TEST_PMID = 900003000
+SMALL = [
+    "encoder.heads=2",
+    "encoder.schedule={epochs=1,batch=16,rate=1e-3}",
+    "tagger.teachers=1",
+    "tagger.layers=[0]",
+    *(f"tagger.{key}={{epochs=3,batch=16,rate=1e-2,head_rate=1e-2}}" for key in ("mixed", "cdr", "student")),
+    "readers.folds=2",
+    *(f"{key}.schedule={{epochs=2,batch=16,rate=3e-3}}" for key in ("warm_up", "readers", "student")),
+]
+
+
+def invented(first_pmid, count):
+    rng = random.Random(first_pmid)
+    chemicals = [name for name, (kind, _) in NAMES.items() if kind == CHEMICAL]
+    for pmid in range(first_pmid, first_pmid + count):
+        cause, cure = rng.sample(chemicals, 2)
+        effect, illness = rng.sample([name for name in NAMES if name not in chemicals], 2)
+        claims = rng.sample([f"Here {cause} caused {effect}.", f"Here {cure} cured {illness}."], 2)
+        relations = (
+            Relation(NAMES[cause][1], NAMES[effect][1]),
+            Relation(NAMES[cure][1], NAMES[illness][1], RelationType.THERAPEUTIC),
+        )
+        yield replace(article("A study.", " ".join(claims), pmid), relations=relations)
+
+
+def pubtator(documents):
+    return "".join(map(format_document, documents))
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 60))
+    modern = list(invented(900004000, 20))
+    labels = {RelationType.CID: "marker/mechanism", RelationType.THERAPEUTIC: "therapeutic"}
+    files = {
+        "cdr/train.pubtator": pubtator(invented(900001000, 40)),
+        "cdr/dev.pubtator": pubtator(invented(900002000, 20)),
+        "cdr/test.pubtator": pubtator(invented(TEST_PMID, 5)),
+        "extra/chemdisgene.pubtator.gz": pubtator(modern),
+        "extra/chemdisgene.relations.tsv.gz": "".join(
+            f"{d.id}\tchem_disease:{labels[r.type]}\tMESH:{r.disease}\tMESH:{r.chemical}\n"
+            for d in modern
+            for r in d.relations
+        ),
+        "extra/biored.pubtator.gz": pubtator(invented(900006000, 10)),
+        "extra/ncbi-disease.pubtator.gz": pubtator(invented(TEST_PMID, 10)),
+        "extra/nlm-chem.pubtator.gz": pubtator(invented(900007000, 5)),
+        "extra/unlabelled.pubtator.xz": pubtator(plain),
+        "extra/ade.positive.txt.gz": "900008001|Here lidocaine caused seizures.|seizures|41|49|lidocaine|24|33\n",
+        "extra/ade.negative.txt.gz": "900008001 NEG A study.\n",
+        CTD: "".join(format_ctd([CtdRow("x", CISPLATIN, "", "y", SEIZURES, MARKER, (TEST_PMID, 900005001))])),
+        "decisions.pubtator": pubtator(invented(900009000, 5)),
+    }
+    folder = tmp_path_factory.mktemp("corpora")
+    for name, text in files.items():
+        pack = {"gz": gzip.compress, "xz": lzma.compress}.get(name[-2:], bytes)
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(pack(text.encode()))
+    return folder
+
+
+@pytest.fixture
+def pretrained(tmp_path):
+    letters = string.ascii_lowercase + "."
+    vocabulary = [*SPECIAL_TOKENS, *letters, *(f"##{letter}" for letter in letters)]
+    torch.manual_seed(0)
+    modules = {
+        "embeddings.word_embeddings": torch.nn.Embedding(len(vocabulary), SIZE),
+        "embeddings.position_embeddings": torch.nn.Embedding(512, SIZE),
+        "embeddings.token_type_embeddings": torch.nn.Embedding(2, SIZE),
+        "embeddings.LayerNorm": torch.nn.LayerNorm(SIZE),
+    }
+    shapes = {"intermediate.dense": (SIZE, 4 * SIZE), "output.dense": (4 * SIZE, SIZE)}
+    for part in [*LAYER_PARTS.values(), *(f"attention.self.{name}" for name in ("query", "key", "value"))]:
+        linear = torch.nn.Linear(*shapes.get(part, (SIZE, SIZE)))
+        modules[f"encoder.layer.0.{part}"] = torch.nn.LayerNorm(SIZE) if "Norm" in part else linear
+    weights = {f"{name}.{key}": value for name, m in modules.items() for key, value in m.state_dict().items()}
+    save_file(weights, tmp_path / "model.safetensors")
+    (tmp_path / "vocab.txt").write_text("\n".join(vocabulary) + "\n")
+    return tmp_path
+
+
+def test_the_recipe_learns_resumes_and_refuses_stale_stages(folder, pretrained, capsys):
+    output = pretrained / "model"
+    command = ["train", "--corpora", str(folder), "-o", str(output), "--device", "cpu"]
+    command += [f"--set={change}" for change in [*SMALL, f"encoder.pretrained={pretrained}"]]
+    decisions = ["--decisions", str(folder / "decisions.pubtator")]
+    assert main(command + decisions) == 0
+    manifest = read_manifest(output)
+    assert {"CDR dev", "team decisions"} <= set(manifest.data)
+    assert manifest.figures["CDR dev, trained without it, no CTD"]["f1"] > 0.9
+    (unseen,) = invented(900010000, 1)
+    (pairs,) = load_extractor(output, "cpu").predict([unseen], None)
+    assert [Relation(p.chemical, p.disease) for p in pairs if p.predicted] == [unseen.relations[0]]
+
+    capsys.readouterr()
+    assert main(command + decisions) == 0
+    assert "batch" not in capsys.readouterr().err
+    assert main(command) == 1
+    assert "another config" in capsys.readouterr().err
+
+
+def test_training_never_sees_a_scored_article(folder):
+    corpora = Corpora(folder, shipped_mesh())
+    assert [row.pmids for row in corpora.training_ctd] == [(900005001,)]
+    assert min(document.pmid for document in corpora.ncbi_disease) == TEST_PMID + 5
+    assert len(corpora.usable(corpora.chemdisgene)) == 16
+
+
+def test_ade_sentences_become_a_report_with_relations(folder):
+    (report,) = Corpora(folder, shipped_mesh()).ade
+    assert report.document.text == "A study. Here lidocaine caused seizures."
+    tagged = article(report.document.title, report.document.abstract)
+    assert report.with_relations(tagged).relations == (Relation(LIDOCAINE, SEIZURES),)
+
+
+def test_only_judged_pairs_of_a_teams_export_are_labelled():
+    verdicts = (Relation(CISPLATIN, SEIZURES, score=1), Relation(CISPLATIN, CATALEPSY, score=0))
+    document = replace(article("Cisplatin, lidocaine.", "Seizures, catalepsy."), relations=verdicts)
+    (prepared,) = prepare([document], build_tokenizer(SPECIAL_TOKENS), shipped_mesh())
+    induces = [label for label, _ in decided(document, prepared)]
+    assert induces == pytest.approx([1, 0, float("nan"), float("nan")], nan_ok=True)
