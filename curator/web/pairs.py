@@ -97,10 +97,13 @@ def _source(ctd: int | None, team: int | None) -> str:
 
 
 def ranked_candidates(article: Article, decided: Collection[int], most: int) -> tuple[list[Candidate], int]:
-    """The `most` likeliest and every one that someone has spoken for, and the number left out."""
-    spoken_for = Q(pk__in=decided) | Q(file_relation__gt="") | Q(added_by__isnull=False)
+    """The `most` likeliest, those that a person, the file or the model backs, and the number left out."""
+    by_people = Q(pk__in=decided) | Q(added_by__isnull=False)
+    by_file = Q(file_relation__gt="")
     ranked = (
-        Candidate.objects.filter(Q(chemical_found=True, disease_found=True) | spoken_for, article=article)
+        Candidate.objects.filter(
+            Q(chemical_found=True, disease_found=True) | by_people | by_file, article=article
+        )
         .select_related("prediction")
         .order_by("-predicted", F("score").desc(nulls_last=True), "pk")
     )
@@ -108,5 +111,7 @@ def ranked_candidates(article: Article, decided: Collection[int], most: int) -> 
     if len(shown) <= most:
         return shown, 0
     by_model = Q(predicted=True) | Q(prediction__probably_treats=True)
-    shown += ranked.filter(spoken_for | by_model).exclude(pk__in=ranked.values("pk")[: most + 1])
+    # Even what is backed needs a bound: an article may have tens of thousands of pairs.
+    backed = ranked.filter(by_file | by_model).values("pk")[: most * 5]
+    shown += ranked.filter(by_people | Q(pk__in=backed)).exclude(pk__in=ranked.values("pk")[: most + 1])
     return shown, ranked.count() - len(shown)

@@ -14,9 +14,7 @@ export class Picker {
     this.element = element;
     [this.input, this.field] = element.querySelectorAll("input");
     this.list = element.querySelector("ul");
-    this.input.addEventListener("input", () => this.search());
-    this.input.addEventListener("focus", () => this.search());
-    this.input.addEventListener("blur", () => this.#show([]));
+    this.input.addEventListener("input", () => (this.input.value ? this.search() : this.open([])));
     this.input.addEventListener("keydown", (event) => this.#press(event));
     this.list.addEventListener("mousedown", (event) => event.preventDefault());
     this.list.addEventListener("click", ({ target, shiftKey }) => {
@@ -24,9 +22,16 @@ export class Picker {
     });
   }
 
-  set(concepts, query = "") {
+  /** Start afresh, with these concepts chosen and suggestions for this query. */
+  open(concepts, query = "") {
+    this.#set(concepts, query);
+    this.#show([]);
+    this.search();
+  }
+
+  #set(concepts, query) {
     this.chosen = concepts;
-    this.input.value = query;
+    if (this.input.value !== query) this.input.value = query;
     this.field.value = concepts.map((concept) => concept.id).join(" ");
     this.#say(concepts.map(({ name, id }) => `${name} (${id})`).join(" + ") || "None chosen");
   }
@@ -37,12 +42,12 @@ export class Picker {
     const nearby = this.nearby.filter(fits).slice(0, 8);
     const search = (this.#search = this.#fetch(query).then((found) => {
       // Replies can overtake each other, and only the one for what is typed now counts.
-      if (search !== this.#search || document.activeElement !== this.input) return;
+      if (search !== this.#search) return;
       const exact = found.filter(({ name, matched }) => [name, matched].some((text) => text?.toLowerCase() === query.toLowerCase()));
       const options = new Map([...exact, ...nearby, ...found].map((concept) => [concept.id, concept]));
       this.#show([...options.values()]);
       if (query && !options.size) this.#say("No concept matches. Try a synonym or fewer words.");
-      else this.set(this.chosen, this.input.value);
+      else this.#set(this.chosen, this.input.value);
     }, () => {
       this.#show([]);
       this.#say("The search failed. Check your connection, then type again.");
@@ -96,8 +101,9 @@ export class Picker {
   #choose(concept, asWell) {
     if (!concept) return;
     const adding = asWell && "several" in this.element.dataset;
-    this.set(adding ? [...this.chosen.filter(({ id }) => id !== concept.id), concept] : [concept], adding ? "" : concept.name);
-    this.#show([]);
+    this.#set(adding ? [...this.chosen.filter(({ id }) => id !== concept.id), concept] : [concept], concept.name);
+    this.input.select();
+    this.#activate(this.#options.indexOf(concept));
     this.onchoose(concept, adding);
   }
 }

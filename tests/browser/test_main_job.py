@@ -79,7 +79,7 @@ def test_from_the_first_account_to_the_export(open_page, site):
 
     page.get_by_role("link", name="Export", exact=True).click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Export").first.click()
+        page.get_by_role("button", name="Export and download").click()
     with download.value.path().open("rb") as stream:
         rows = [(row.chemical, row.disease, row.type, row.pmids) for row in read_ctd(stream)]
     assert rows == [(CISPLATIN, KIDNEY, "marker/mechanism", (900000201, 900000202))]

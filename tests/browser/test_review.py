@@ -211,7 +211,7 @@ def test_a_selection_after_astral_characters_is_stored_in_code_points(review, ap
     page = review(ASTRAL.encode())
     expect(page.locator("#abstract")).to_contain_text("𝑝 < 0.05 & <b>n</b> = 9")
     page.keyboard.press("a")
-    expect_statuses(page, "Accepted")
+    expect(page.locator(".status")).to_have_text("Accepted")
     select_words(page, "acute kidney injury")
     page.get_by_role("button", name="Add a mention").click()
     expect(page.get_by_role("option").first).to_contain_text("Acute Kidney Injury")

@@ -1,5 +1,6 @@
 from collections import defaultdict
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.vary import vary_on_headers
@@ -11,7 +12,7 @@ from curator.extraction.models import Candidate
 from curator.jobs.models import OPEN, Job
 from curator.knowledge.releases import active_release
 from curator.web.next_articles import matching_articles, queue_query
-from curator.web.paging import page_of
+from curator.web.paging import Page, page_of
 from curator.web.tally import tally
 
 PAGE_SIZE = 25
@@ -31,6 +32,13 @@ def _with_pairs(articles: list[Article]) -> list[tuple[Article, list[tuple[str, 
     return [(a, pairs[a.pk][:PAIRS_A_ROW], len(pairs[a.pk][PAIRS_A_ROW:])) for a in articles]
 
 
+def _count(matching: QuerySet[Article], page: Page[Article]) -> str:
+    if page.rows and not (page.before or page.after):
+        return str(len(page.rows))
+    count = matching.order_by().values("pk")[: MOST_COUNTED + 1].count()
+    return f"Over {MOST_COUNTED:,}" if count > MOST_COUNTED else f"{count:,}"
+
+
 @vary_on_headers("HX-Request")
 def articles(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_collection(request.user, collection_id)
@@ -38,7 +46,7 @@ def articles(request: HttpRequest, collection_id: int) -> HttpResponse:
     chosen = matching_articles(signed_in(request.user), collection, query)
     page = page_of(request, chosen.qs.only("collection", *COLUMNS), PAGE_SIZE)
     filtered = bool(query.keys() - {"order"})
-    matches = chosen.qs.order_by().values("pk")[: MOST_COUNTED + 1].count() if filtered else progress.total
+    matches = _count(chosen.qs, page) if filtered else f"{progress.total:,}"
     context = {
         "collection": collection,
         "form": chosen.form,
@@ -46,7 +54,7 @@ def articles(request: HttpRequest, collection_id: int) -> HttpResponse:
         "rows": _with_pairs(page.rows),
         "has_ctd": active_release(collection) is not None,
         "filtered": filtered,
-        "matches": f"Over {MOST_COUNTED:,}" if filtered and matches > MOST_COUNTED else f"{matches:,}",
+        "matches": matches,
         "progress": progress,
         "query": query.urlencode(),
         "orders": QueueOrder.choices,

@@ -11,6 +11,8 @@ from curator.review.models import Reason, Verdict
 from curator.review.verdicts import PairVerdicts, article_verdicts
 from curator.web.refusals import cleaned, refusals_as_text
 
+ARTICLE_TEXT = ["article__abstract", "article__mention_rows", "article__relation_rows"]
+
 
 class DecisionForm(forms.Form):
     action = forms.ChoiceField(choices=[(name, name) for name in ("decide", "note", "undo")])
@@ -28,7 +30,8 @@ class DecisionForm(forms.Form):
 def decide(request: HttpRequest, candidate_id: int) -> HttpResponse:
     """Answers with the pair's record as the database now has it, which is all that the page calls saved."""
     user = signed_in(request.user)
-    candidate = get_within(user, Candidate.objects.all(), candidate_id, Action.CURATE, "article__collection")
+    pairs = Candidate.objects.select_related("article").defer(*ARTICLE_TEXT)
+    candidate = get_within(user, pairs, candidate_id, Action.CURATE)
     given = cleaned(DecisionForm(request.POST))
     guard = {"seen": given["seen"], "key": given["key"]}
     if given["action"] == "undo":

@@ -3,7 +3,7 @@ import { readSteps } from "./decisions.js";
 import * as outbox from "./outbox.js";
 import * as pairs from "./pairs.js";
 import { request } from "./server.js";
-import { readMentions } from "./text.js";
+import { readMentions, selectedWords } from "./text.js";
 
 const POLL = 700;
 const HEARTBEAT = 3 * 60_000;
@@ -59,6 +59,8 @@ export function refresh({ select, blocking } = {}) {
       if (outbox.tasks.some((other) => other.pair)) return void outbox.tasks.push(task);
       const dialog = document.querySelector("dialog[open]");
       if (dialog) return dialog.addEventListener("close", () => refresh({ select }), { once: true });
+      // New text would drop the words that the curator is selecting for the next mention.
+      if (!blocking && selectedWords()) return void setTimeout(refresh, POLL);
       replace(text, select);
     },
   };
@@ -70,12 +72,14 @@ function replace(html, select) {
   const kept = pairs.selected?.id;
   const unfolded = byId("less-likely")?.open && document.querySelector("#pairs > .pair-list");
   const scrolled = ["paper", "pairs"].map((id) => [id, byId(id).scrollTop]);
+  const mention = document.activeElement.dataset.mentions;
   swap(html);
   prepare();
   if (unfolded) byId("less-likely")?.setAttribute("open", "");
   for (const [id, top] of scrolled) byId(id).scrollTop = top;
   if (wasEmpty && !select) pairs.selectFirst();
-  else pairs.select(byId(select ?? kept));
+  else pairs.select(byId(select ?? kept), { scrollText: Boolean(select) });
+  if (mention && !select) document.querySelector(`mark[data-mentions="${mention}"]`)?.focus();
 }
 
 export function showMore(count) {

@@ -50,13 +50,13 @@ function openMention(title, mention, save) {
   form.type.value = mention.type ?? "";
   // Any type can be searched for, since a wrong type is one of the faults to fix. The concept sets it.
   conceptPicker.type = "";
-  conceptPicker.set(mention.concepts ?? [], mention.text);
+  conceptPicker.open(mention.concepts ?? [], mention.text);
   conceptPicker.onchoose = (concept, adding) => {
     if (concept.type) form.type.value = concept.type;
     if (!adding) form.querySelector(".primary").focus();
   };
-  for (const radio of form.type) radio.onchange = () => (conceptPicker.type = radio.value);
-  form.words.oninput = () => conceptPicker.set([], form.words.value);
+  for (const radio of form.type) radio.onchange = () => Object.assign(conceptPicker, { type: radio.value }).search();
+  form.words.oninput = () => conceptPicker.open([], form.words.value);
   form.words.onkeydown = (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
@@ -90,9 +90,8 @@ export function addPair() {
     const reply = await request(`${article().url}pairs/`, fields);
     return `pair-${JSON.parse(reply.text).pair}`;
   });
-  Object.assign(chemicalPicker, { type: "Chemical", onchoose: () => diseasePicker.input.focus() }).set([]);
-  Object.assign(diseasePicker, { type: "Disease", onchoose: () => form.querySelector(".primary").focus() }).set([]);
-  chemicalPicker.search();
+  Object.assign(chemicalPicker, { type: "Chemical", onchoose: () => diseasePicker.input.focus() }).open([]);
+  Object.assign(diseasePicker, { type: "Disease", onchoose: () => form.querySelector(".primary").focus() }).open([]);
 }
 
 export function givePmid() {

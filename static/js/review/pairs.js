@@ -25,7 +25,7 @@ export function intended(pair) {
   return Object.assign({ verdict, reason, note }, ...unsent(pair).map((task) => task.intent));
 }
 
-export function select(pair, { justRejected = null, focus = true } = {}) {
+export function select(pair, { justRejected = null, scrollText = true } = {}) {
   selected?.classList.remove("selected");
   selected?.firstElementChild.setAttribute("aria-expanded", "false");
   selected = pair;
@@ -43,8 +43,7 @@ export function select(pair, { justRejected = null, focus = true } = {}) {
     else rejected.append(reasonButtons);
   }
   paint();
-  spotlight(pair, focus);
-  if (!focus) return;
+  spotlight(pair, scrollText);
   if (!outbox.isAlarmed()) (pair?.firstElementChild ?? end)?.focus({ preventScroll: true });
   (pair ?? end)?.scrollIntoView({ block: "nearest" });
 }
@@ -52,7 +51,7 @@ export function select(pair, { justRejected = null, focus = true } = {}) {
 export function selectFirst() {
   const pairs = visible();
   const needsMe = (pair) => !record(pair).verdict || record(pair).outcome === "held";
-  select(pairs.find(needsMe) ?? pairs[0] ?? null);
+  select(pairs.find(needsMe) ?? pairs[0] ?? null, { scrollText: false });
 }
 
 export function move(step) {
@@ -72,7 +71,7 @@ export function toggleLessLikely() {
   const fold = document.getElementById("less-likely");
   if (!fold) return;
   fold.open = !fold.open;
-  if (fold.open) select(fold.querySelector(".pair"));
+  if (fold.open) select(fold.querySelector(".pair") ?? selected);
   else if (fold.contains(selected)) select(null);
 }
 
