@@ -14,7 +14,7 @@ from cid_model.evaluation.scores import triples
 from cid_model.formats import read_documents
 from cid_model.knowledge.ctd import evidence_rows
 from cid_model.knowledge.evidence import Knowledge
-from cid_model.knowledge.mesh import Mesh, shipped_mesh
+from cid_model.knowledge.mesh import MESH_ID, Mesh, shipped_mesh
 from cid_model.linguistic.extractor import GuExtractor
 from cid_model.linguistic.features import features
 from cid_model.linguistic.figures import paper_figures, print_rows, table_row
@@ -23,13 +23,16 @@ from cid_model.linguistic.maxent import MaxEnt, fit
 from cid_model.linguistic.settings import Settings, read_settings
 from cid_model.linguistic.text import Article, read_articles
 
+CHUNK = 50  # Articles parsed at once.
+
 
 def train(config: dict[str, Any], corpora: Path, output: Path, device: str | None) -> None:
     settings, mesh = read_settings(Settings, config), shipped_mesh()
     if not (settings.lexical or settings.dependency):
         raise ValueError("Switch on lexical or dependency features, or both.")
     documents = [document for name in settings.train for document in read_documents(corpora / name)]
-    articles = [read_articles([document], mesh)[0] for document in tqdm(documents, "Parsing", disable=None)]
+    starts = tqdm(range(0, len(documents), CHUNK), "Parsing", unit_scale=CHUNK, disable=None)
+    articles = [one for start in starts for one in read_articles(documents[start : start + CHUNK], mesh)]
     manifest = bundle.Manifest("Gu 2016", settings.system, asdict(settings), data=settings.train)
     extractor = GuExtractor(manifest, fit_classifiers(articles, settings, mesh), mesh)
 
@@ -86,8 +89,10 @@ def tagged_figures(extractor: GuExtractor, test: Sequence[Document], path: Path)
     """Table 4: the system and the two co-occurrence baselines, from a tagger's mentions."""
     tagged, gold = list(read_documents(path)), triples(test)
     pairs = by_triple(tagged, extractor.predict(tagged, None))
+    # tmChem gives some chemicals a ChEBI ID, which the task doesn't take as an answer.
+    in_mesh = {triple for triple in pairs if MESH_ID.fullmatch(triple[1])}
     return {
-        "same_abstract": table_row(gold, pairs.keys()),
-        "same_sentence": table_row(gold, {triple for triple, pair in pairs.items() if pair.same_sentence}),
+        "same_abstract": table_row(gold, in_mesh),
+        "same_sentence": table_row(gold, {triple for triple in in_mesh if pairs[triple].same_sentence}),
         "system": table_row(gold, {triple for triple, pair in pairs.items() if pair.predicted}),
     }

@@ -16,6 +16,7 @@ NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 WORD = re.compile(rf"{NUMBER.pattern}(?![^\W_])|[^\W_]+|\S")
 PREFIXES = {CHEMICAL: "ch_", DISEASE: "ds_"}
 NOUN = "NN"
+MAX_READING = 50_000_000  # Pairs times characters: the network reads the article again for each pair.
 
 Concept = tuple[str, str]  # Its type, and its ID as given.
 
@@ -42,6 +43,11 @@ class Article:
 
 def read_article(document: Document, mesh: Mesh, tagged: bool) -> Article:
     chemicals, diseases = entities(document, mesh)
+    if (pairs := len(chemicals) * len(diseases)) * len(document.text) > MAX_READING:
+        raise ValueError(
+            f"Article {document.id} has {pairs:,} pairs and {len(document.text):,} characters. "
+            f"Zheng's network takes a product of up to {MAX_READING:,}; use the default model."
+        )
     current = {entity.id: entity.current for entity in chemicals + diseases}
     tokenized = tokenize(document, WORD)
     concealed = [[token.concealed for token in sentence.tokens] for sentence in tokenized]

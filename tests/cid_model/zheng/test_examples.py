@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from cid_model.documents import CHEMICAL, DISEASE, Document, Mention
 from cid_model.knowledge.evidence import INFERRED, MARKER, THERAPEUTIC, EvidenceRow, Knowledge
@@ -34,6 +35,12 @@ def test_composite_unlinked_and_unseen_mentions():
     vocabulary = Vocabulary(["ds_d005334"], [])
     words = [list(vocabulary.words)[row] for row in vocabulary.encode(title)[:, 0]]
     assert words == ["ch_", "ds_d005334", "ds_", "<unknown>"]
+
+
+def test_an_article_too_large_to_read_for_each_pair_is_refused():
+    mentions = tuple(Mention(n, n + 1, "x", (CHEMICAL, DISEASE)[n % 2], (f"X:{n}",)) for n in range(400))
+    with pytest.raises(ValueError, match="40,000 pairs"):
+        read(Document("1", "x" * 2000, "", mentions))
 
 
 def test_a_sentence_without_markers_is_encoded_once_an_article():

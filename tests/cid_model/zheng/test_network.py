@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from cid_model.evaluation.scores import Counts
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.zheng.examples import build_examples
 from cid_model.zheng.network import LastStates, Network
@@ -57,6 +58,16 @@ def test_each_variant_has_its_size_and_learns(changes, width):
     assert not torch.equal(network.sentence.lstm.weight_hh_l0, before)
     assert (network.beta.tolist() != [1, 1]) == ("beta" in changes)
     assert (score(network, *split).weights is not None) == network.settings.knowledge.startswith("att_")
+
+
+def test_training_stops_when_the_held_out_tenth_stops_improving():
+    network, split = build(patience=2)
+    trainer = Trainer(network, split, split)
+    trainer.best_epoch, trainer.history = 1, [Counts(1, 0, 0), Counts(0, 0, 1)]
+    assert not trainer.finished
+    list(trainer.epoch())
+    assert trainer.finished
+    assert trainer.best == {}  # The worse epoch did not replace the kept weights.
 
 
 def test_the_span_is_four_consecutive_sentences():
