@@ -11,7 +11,7 @@ from dataclasses import dataclass
 logger = logging.getLogger(__name__)
 
 # Work cut short by a kill is safe: its lease runs out and it is done again.
-GRACE_SECONDS = 5
+GRACE_SECONDS = 8
 RESTART_SECONDS = 5
 
 

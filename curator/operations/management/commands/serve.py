@@ -1,3 +1,4 @@
+import gc
 import socket
 import sys
 from argparse import ArgumentParser
@@ -34,6 +35,7 @@ class Command(BaseCommand):
             services.append(Service("worker", [sys.executable, "-m", "curator", "worker"]))
         self.announce()
         connections.close_all()
+        gc.freeze()  # Or the exit spends its time collecting Django.
         supervise(services)
 
     def prepare(self) -> None:
@@ -73,7 +75,7 @@ def take_port(host: str, port: int) -> socket.socket:
 def web_service(listener: socket.socket, processes: int) -> Service:
     command = [
         *[sys.executable, "-m", "gunicorn", "curator.wsgi", f"--bind=fd://{listener.fileno()}"],
-        *[f"--workers={processes}", "--threads=8", "--preload", "--graceful-timeout=3", "--timeout=120"],
+        *[f"--workers={processes}", "--threads=8", "--preload", "--graceful-timeout=6", "--timeout=120"],
         *["--limit-request-line=8190", "--log-level=warning", "--no-control-socket"],
     ]
     return Service("web server", command, [listener.fileno()])
