@@ -19,12 +19,13 @@ NOT_CHEMICALS = ("D05", "D08", "D12.644", "D12.776", "D13.444", "D20", "D23", "D
 
 
 class Dictionary:
-    def __init__(self, mesh: Mesh, lexicon: Lexicon) -> None:
+    def __init__(self, mesh: Mesh, lexicon: Lexicon, least_odds: float) -> None:
+        """Names that labelled articles mark with lower log odds than `least_odds` are left out."""
         self._types: dict[str, str] = {}
         self._beginnings: set[str] = set()
         for name, id in mesh.names(CHEMICAL):
             # The long systematic names would triple the memory, and the network finds those.
-            if (id[0] == "D" or name.isalpha()) and len(name) > 4 and _is_marked(mesh, id):
+            if (id[0] == "D" or name.isalpha()) and len(name) > 4 and is_substance(mesh, id):
                 self._add(name, CHEMICAL)
         for name, _ in mesh.names(DISEASE):
             if len(name) > 3 and not name.isupper():
@@ -32,19 +33,21 @@ class Dictionary:
         for type, names in lexicon.labelled.items():
             for name in names:
                 self._add(name, type)
-        for key in lexicon.unmarked:
-            self._types.pop(key, None)
+        for key, odds in lexicon.marked.items():
+            if odds < least_odds:
+                self._types.pop(_american(key), None)
 
     def _add(self, name: str, type: str) -> None:
-        parts = words(name)
+        parts = [_american(word) for word in words(name)]
         if ", " not in name and len(parts) <= MOST_WORDS:  # Nobody writes "Failure, Renal".
-            self._types[spelling(name)] = type
+            key = "".join(parts)
+            self._types[key if len(key) > 4 else spelling(name)] = type
             self._beginnings.update("".join(parts[:count]) for count in range(1, len(parts)))
 
     def find(self, text: str) -> Iterator[Mention]:
         """The longest name at each place, in reading order and without IDs."""
         tokens = list(TOKEN.finditer(text))
-        keys = [name_key(token[0]) for token in tokens]
+        keys = [_american(name_key(token[0])) for token in tokens]
         free = 0
         for first, token in enumerate(tokens):
             if token.start() < free:
@@ -64,7 +67,12 @@ class Dictionary:
                 yield found
 
 
-def _is_marked(mesh: Mesh, id: str) -> bool:
+def _american(word: str) -> str:
+    return word.replace("ae", "e").replace("oe", "e") if len(word) > 5 else word
+
+
+def is_substance(mesh: Mesh, id: str) -> bool:
+    """Whether curators would call this concept a chemical."""
     numbers = mesh.tree_numbers(id) or [n for parent in mesh.parents(id) for n in mesh.tree_numbers(parent)]
     return not all(number.startswith(NOT_CHEMICALS) for number in numbers)
 
@@ -73,7 +81,7 @@ class DictionaryTagger:
     """Tag and link by names alone: less accurate than the annotator, and many times faster."""
 
     def __init__(self, mesh: Mesh, lexicon: Lexicon) -> None:
-        self._dictionary, self._linker = Dictionary(mesh, lexicon), Linker(mesh, lexicon)
+        self._dictionary, self._linker = Dictionary(mesh, lexicon, 0), Linker(mesh, lexicon)
 
     def tag(self, document: Document) -> Document:
         text = document.text

@@ -18,6 +18,7 @@ class Lexicon:
     automatic: Names = field(default_factory=dict)  # From other taggers' output; MeSH outranks these.
     articles: dict[str, int] = field(default_factory=dict)  # How many labelled articles have each concept.
     unmarked: list[str] = field(default_factory=list)  # Spellings that articles mostly leave unmarked.
+    marked: dict[str, float] = field(default_factory=dict)  # Log odds that articles mark a spelling.
     substitutes: dict[str, dict[str, float]] = field(default_factory=dict)  # "renal" can stand for "kidney".
     ranker: list[Any] = field(default_factory=list)  # Each layer's weights and biases; see `similar`.
 

@@ -1,5 +1,6 @@
 """Learn the linker's lexicon from labelled articles."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -61,7 +62,7 @@ def learn_lexicon(
         unseen = [*documents[fold::FOLDS], *extra[fold::FOLDS]]
         examples += _examples(unseen, mesh, learn(*rest), mesh_names)
     lexicon = learn(documents, extra)
-    return replace(lexicon, unmarked=_unmarked(documents, mesh, lexicon), ranker=_fit_ranker(examples))
+    return replace(lexicon, marked=_marked(documents, mesh, lexicon), ranker=_fit_ranker(examples))
 
 
 def _links(document: Document, mesh: Mesh) -> Iterator[tuple[str, str, tuple[str, ...]]]:
@@ -158,13 +159,14 @@ def _fit_ranker(examples: Sequence[tuple[Floats, list[bool]]]) -> list[Any]:
     ]
 
 
-def _unmarked(documents: Iterable[Document], mesh: Mesh, lexicon: Lexicon) -> list[str]:
-    """Names that the dictionary finds but that most articles don't mark, such as "lead" and "syndrome"."""
-    dictionary = Dictionary(mesh, lexicon)
-    balance: Counter[str] = Counter()
+def _marked(documents: Iterable[Document], mesh: Mesh, lexicon: Lexicon) -> dict[str, float]:
+    """The log odds that an article marks a name that the dictionary finds: low for "lead" and "syndrome"."""
+    dictionary = Dictionary(mesh, lexicon, -math.inf)
+    articles: Counter[tuple[str, bool]] = Counter()
     for document in documents:
-        marked = {position for mention in document.mentions for position in range(mention.start, mention.end)}
-        found = {(spelling(m.text), m.start in marked) for m in dictionary.find(document.text)}
-        for key, is_marked in found:
-            balance[key] += 1 if is_marked else -1
-    return sorted(key for key, count in balance.items() if count < 0)
+        starts = {position for mention in document.mentions for position in range(mention.start, mention.end)}
+        articles.update({(spelling(m.text), m.start in starts) for m in dictionary.find(document.text)})
+    return {
+        key: round(math.log((articles[key, True] + 0.5) / (articles[key, False] + 0.5)), 1)
+        for key, _ in articles
+    }
