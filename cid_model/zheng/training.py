@@ -1,6 +1,5 @@
 """`cid-model train zheng2018`."""
 
-import gzip
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -23,6 +22,7 @@ from cid_model.linguistic.settings import read_settings
 from cid_model.network.devices import pick_device
 from cid_model.zheng.examples import build_examples, count_papers, relation_slots
 from cid_model.zheng.extractor import save, to_predictions
+from cid_model.zheng.inferred import inferred_rows
 from cid_model.zheng.network import Network
 from cid_model.zheng.pretrained import relation_vectors, text_vectors
 from cid_model.zheng.scoring import THRESHOLD, Scores, score
@@ -93,10 +93,7 @@ def read_data(settings: Settings, corpora: Path, mesh: Mesh) -> Data:
     if not 0 <= settings.fold < FOLDS or min(settings.epochs, settings.patience) < 1:
         raise ValueError(f"fold must be from 0 to {FOLDS - 1}, and epochs and patience at least 1.")
     rows = list(evidence_rows(corpora / settings.ctd, mesh)) if settings.ctd else []
-    if settings.inferred:
-        with gzip.open(corpora / settings.inferred, "rt") as lines:
-            pairs = [[mesh.current(id.removeprefix("MESH:")) for id in line.split()] for line in lines]
-        rows += [EvidenceRow(chemical, disease, INFERRED, ()) for chemical, disease in pairs]
+    rows += inferred_rows(corpora / settings.inferred, mesh) if settings.inferred else ()
     if settings.knowledge != "none" and not rows:
         raise ValueError('Name CTD\'s file in the config, or set knowledge to "none".')
 

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from cid_model.documents import CHEMICAL, DISEASE, Document, Mention
+from cid_model.formats import Refused
 from cid_model.knowledge.evidence import INFERRED, MARKER, THERAPEUTIC, EvidenceRow, Knowledge
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.zheng.examples import RELATIONS, build_examples, count_papers, relation_slots
+from cid_model.zheng.inferred import inferred_rows
 from cid_model.zheng.text import marked, read_article
 from cid_model.zheng.transe import train_transe, triples
 from cid_model.zheng.vocabulary import Vocabulary
@@ -68,6 +70,17 @@ def test_own_curation_is_fed_only_under_the_papers_protocol():
     assert fed(None, RELATIONS) == ["null"] * 4
     articles = [read(replace(articles[0].document, id="9"))]
     assert fed(knowledge, RELATIONS) == list(RELATIONS)
+
+
+def test_inferred_pairs_are_read_or_refused_by_line(tmp_path):
+    path = tmp_path / "pairs.tsv"
+    path.write_bytes(b"\xef\xbb\xbfD001241\tMESH:D005334\r\n\r\nD001241\t100100\r\n")
+    assert list(inferred_rows(path, shipped_mesh())) == [
+        EvidenceRow("D001241", disease, INFERRED, ()) for disease in ("D005334", "OMIM:100100")
+    ]
+    path.write_text("D001241\tD005334\naspirin\tfever\n")
+    with pytest.raises(Refused, match="line 2"):
+        list(inferred_rows(path, shipped_mesh()))
 
 
 def test_transe_puts_true_triples_closer_than_false_ones():
