@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cid_model.formats import limits
 from cid_model.formats.problems import quoted
 from cid_model.formats.xml_records import Element, text_of
 
@@ -39,14 +40,20 @@ class Node:
 
     def children(self, key: str) -> list["Node"]:
         items = self._members.get(key) or []
-        if not isinstance(items, list) or not all(isinstance(item, dict | Node) for item in items):
-            raise ValueError(f"Its {key} are not a list of objects.")
-        return [item if isinstance(item, Node) else Node(item, self.line) for item in items]
+        if isinstance(items, list):
+            limits.check(len(items), limits.MAX_ANNOTATIONS, key)
+            nodes = [Node(item, self.line) if isinstance(item, dict) else item for item in items]
+            if set(map(type, nodes)) <= {Node}:
+                return nodes
+        raise ValueError(f"Its {key} are not a list of objects.")
 
     def string(self, key: str) -> str:
-        return _string(self._members.get(key))
+        value = self._members.get(key, "")
+        return value if isinstance(value, str) else _string(value)
 
     def number(self, key: str) -> int:
+        if type(value := self._members.get(key)) is int and value >= 0:
+            return value
         text = self.string(key).strip().removesuffix(".0")
         if not text.isdecimal() or len(text) > 12:
             raise ValueError(f"Its {key}, {quoted(text)}, is not a whole number.")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple, TextIO
 
 from cid_model.documents import Origin
@@ -14,6 +15,7 @@ from cid_model.formats.problems import Problem, Record, counted, quoted
 _ID_INFONS = ("identifier", "mesh", "concept_id", "mesh_id")
 _END_INFONS = (("role1", "role2"), ("entity1", "entity2"), ("chemical", "disease"))
 _CITATION_DATE = re.compile(r"[.;] ?(?:1[7-9]|20)[0-9]{2}\b")
+_OFFSET = attrgetter("offset")
 _ORIGINS = {origin.value: origin for origin in Origin}
 
 
@@ -61,7 +63,7 @@ def _fill(draft: Draft, document: Node) -> None:
     draft.title, title_pieces = _joined(title, 0)
     draft.abstract, abstract_pieces = _joined(abstract, len(draft.title) + 1)
     draft.check_length()
-    pieces = sorted(title_pieces + abstract_pieces, key=lambda piece: piece.offset)
+    pieces = sorted(title_pieces + abstract_pieces, key=_OFFSET)
 
     holders = dict.fromkeys([*title, *abstract, *(piece.node for piece in pieces), document])
     own_piece = {piece.node: piece for piece in pieces}
@@ -152,10 +154,10 @@ def _with_parts(annotations: list[Node]) -> list[tuple[Node, list[str]]]:
 
 def _add_mention(draft: Draft, annotation: Node, parts: list[str], pieces: list[_Piece]) -> None:
     words = annotation.string("text")
-    spans = sorted((at.number("offset"), at.number("length")) for at in annotation.children("locations"))
+    spans = sorted([(at.number("offset"), at.number("length")) for at in annotation.children("locations")])
     if not spans or not pieces:
         raise ValueError("It has no place in the text.")
-    piece = pieces[max(0, bisect_right(pieces, spans[0][0], key=lambda piece: piece.offset) - 1)]
+    piece = pieces[bisect_right(pieces, spans[0][0], lo=1, key=_OFFSET) - 1]
     # An offset before its passage's was counted from the start of the passage.
     shift = piece.offset if spans[0][0] >= piece.offset else 0
     spans = [(offset - shift, length) for offset, length in spans]
@@ -165,7 +167,7 @@ def _add_mention(draft: Draft, annotation: Node, parts: list[str], pieces: list[
     kind, ids = annotation.infon("type"), annotation.infon(*_ID_INFONS)
     names, origin = "|".join(filter(None, parts)), _ORIGINS.get(annotation.infon("origin"), Origin.FILE)
     for offset, length in spans:
-        start = piece.start + offset if offset >= 0 else offset
+        start = piece.start + offset
         draft.add_mention(
             annotation.line, start, start + length, words, kind, ids, names, piece.start, origin
         )

@@ -122,13 +122,9 @@ class Draft:
             self.report("note", f"The offsets count {fit.unit}, and were converted to characters.")
         self._report_mentions("note", fit.respelled, "spelled otherwise in the text, and kept in place")
         self._report_mentions("warning", fit.renamed, "kept at the offsets given, which mark other words")
-        self._report_mentions(
-            "warning", fit.moved, "not at the offsets given, and moved to where the words are"
-        )
+        self._report_mentions("warning", fit.moved, "not at the offsets given, and moved to the words")
         self._report_mentions("warning", fit.outside, "outside the text, and left out")
-        self._report_mentions(
-            "warning", fit.unsettled, "not at the offsets given or one clear place; left out"
-        )
+        self._report_mentions("warning", fit.unsettled, "not found in one clear place, and left out")
         return tuple(fit.placed[index] for index in sorted(fit.placed))
 
     def _report_mentions(self, level: Level, indexes: list[int], outcome: str) -> None:

@@ -47,15 +47,11 @@ def concept_type(given: str) -> str | None:
     return _TYPES.get(given.strip().lower())
 
 
+@lru_cache(maxsize=32_768)
 def type_and_ids(given_type: str, given_ids: str) -> tuple[str, tuple[str, ...]]:
     """Only a chemical's or disease's IDs are split: a variant's one ID holds `|`, `;` and `+`."""
     limits.check(len(given_type), limits.MAX_ID_CHARACTERS, "characters in a type")
     limits.check(len(given_ids), limits.MAX_MENTION_CHARACTERS, "characters of IDs")
-    return _type_and_ids(given_type, given_ids)
-
-
-@lru_cache(maxsize=32_768)
-def _type_and_ids(given_type: str, given_ids: str) -> tuple[str, tuple[str, ...]]:
     given_type, given_ids = printable(given_type).strip(), printable(given_ids).strip()
     if not given_type:
         raise ValueError("It has no type.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from cid_model.documents import Mention
+from cid_model.formats.limits import MAX_MENTION_CHARACTERS
 
 _UNITS = {"UTF-8 bytes": ("utf-8", 1), "UTF-16 units": ("utf-16-le", 2)}
 _NEAR = 30  # How far a mention may move to one of several places that have its text.
@@ -42,7 +43,7 @@ def fit(text: str, mentions: Sequence[Mention], anchors: Sequence[int]) -> Fit:
 
     misfits = []
     for index, mention in enumerate(mentions):
-        words = text[mention.start : mention.end] if mention.end <= len(text) else ""
+        words = text[mention.start : mention.end] if _is_span(text, mention.start, mention.end) else ""
         if words and words == mention.text:
             result.placed[index] = mention
         elif not mention.text and _is_words(text, mention.start, mention.end):
@@ -74,9 +75,13 @@ def _recounted(text: str, mentions: Sequence[Mention], anchors: Sequence[int], u
     return [replace(m, start=place(m.start, anchor), end=place(m.end, anchor)) for m, anchor in pairs]
 
 
+def _is_span(text: str, start: int, end: int) -> bool:
+    return start < end <= min(len(text), start + MAX_MENTION_CHARACTERS)
+
+
 def _is_words(text: str, start: int, end: int) -> bool:
     """Whether a span is in the text, cuts no word and has no space at an edge."""
-    if not start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
+    if not _is_span(text, start, end) or text[start].isspace() or text[end - 1].isspace():
         return False
     return not any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end))
 

@@ -11,6 +11,7 @@ _LIST_MARKER = re.compile(r"^\s*(?:[0-9]{1,5}[.)]|[-*•])\s+")
 _LIST_LABEL = re.compile(r"\b(?:pmids?|pubmed ids?)(?![a-z])\s?:?|\[(?:pmid|uid)\]|\bOR\b", re.IGNORECASE)
 _TOKEN = re.compile(r"""[^\s,;|"'()\[\]\ufeff]+""")
 _PMID_LINE = re.compile(r"^PMID: ?([0-9]{1,9})\b.*", re.MULTILINE)
+_PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S.*+\n?)++", re.MULTILINE)
 _SENTENCE_END = re.compile(r"""[.?!][)"'”]?(?:\s|$)""")
 _MIN_WORDS = 8
 
@@ -68,16 +69,31 @@ def is_prose(head: str) -> bool:
 
 
 def read_prose(text: str) -> Iterator[Record | Problem]:
-    """One article. The first of several lines is its title."""
+    """One article, or several when every paragraph is a title line with its abstract on the next."""
+    paragraphs = list(_PARAGRAPH.finditer(text))
+    if not all(_is_title_and_abstract(paragraph[0]) for paragraph in paragraphs):
+        yield from _article(1, text)
+        return
+    line, counted_to = 1, 0
+    for paragraph in paragraphs:
+        line, counted_to = line + text.count("\n", counted_to, paragraph.start()), paragraph.start()
+        yield from _article(line, paragraph[0])
+
+
+def _is_title_and_abstract(paragraph: str) -> bool:
+    """The heading of an abstract's section is shorter than a title."""
+    title, *rest = paragraph.strip().split("\n", 2)
+    return len(rest) == 1 and len(title.split()) > 3 and len(title) < len(rest[0])
+
+
+def _article(line: int, text: str) -> Iterator[Record | Problem]:
     pmid = _PMID_LINE.search(text)
     title, _, abstract = _PMID_LINE.sub("", text).strip().partition("\n")
     if not abstract:
         title, abstract = "", title
     title = fields.one_line(re.sub(r"(?i)^title\s*:", "", title))
     abstract = fields.one_line(re.sub(r"(?i)^abstract *[:\n]", "", abstract.strip()))
-    draft = Draft(1, pmid[1] if pmid else "", title, abstract)
-    draft.report(
-        "note",
-        "Read as one article in plain text" + (", with the first line as its title." if title else "."),
-    )
+    draft = Draft(line, pmid[1] if pmid else "", title, abstract)
+    named = f"the title {quoted(title)}" if title else "no title"
+    draft.report("note", f"Read as an article in plain text, with {named}.")
     return draft.finish()

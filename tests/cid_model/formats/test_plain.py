@@ -21,6 +21,14 @@ def test_a_title_and_abstract_in_plain_text(text):
     assert (documents, note.level) == ([Document("", TITLE, ABSTRACT)], "note")
 
 
+def test_several_articles_are_told_from_the_sections_of_one():
+    articles = [Document("", f"{metal} poisoning in mice", ABSTRACT) for metal in ("Lead", "Zinc")]
+    documents, notes = parse("\n\n".join(f"{article.title}\n{article.abstract}" for article in articles))
+    assert (documents, [note.line for note in notes]) == (articles, [1, 4])
+    (document,), _ = parse(f"{articles[0].title}\n{ABSTRACT}\n\nMaterials and methods\n{ABSTRACT}")
+    assert document.abstract == f"{ABSTRACT} Materials and methods {ABSTRACT}"
+
+
 def test_one_paragraph_is_an_abstract_and_a_pmid_line_names_it():
     paragraph = " ".join([ABSTRACT] * 3)
     assert parse(f"{paragraph}\nPMID: 7\n")[0] == [Document("7", "", paragraph)]
