@@ -1,19 +1,20 @@
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from curator.accounts.access import get_collection, get_within
+from curator.accounts.access import get_collection, get_within, signed_in
 from curator.api.paging import PageQuery, page, page_of
 from curator.api.parsing import Key
 from curator.corpus.models import LARGEST_PMID
 from curator.extraction.models import Candidate
 from curator.knowledge.models import CtdStatus
 from curator.review.models import Outcome
+from curator.review.verdicts import listed_for
 
 UNDECIDED = "undecided"
 OUTCOMES = [outcome or UNDECIDED for outcome in Outcome.values]
@@ -63,15 +64,6 @@ def as_rows(candidates: QuerySet[Candidate]) -> QuerySet[Any, Any]:
     return rows
 
 
-# A pair whose mentions have gone is listed only while someone has a claim on it.
-CURRENT = (
-    Q(chemical_found=True, disease_found=True)
-    | Q(outcome__gt="")
-    | Q(file_relation__gt="")
-    | Q(added_by__isnull=False)
-)
-
-
 class CandidateQuery(PageQuery):
     predicted = serializers.BooleanField(required=False)
     min_score = serializers.FloatField(source="score__gte", required=False, min_value=0, max_value=1)
@@ -98,12 +90,13 @@ class Candidates(APIView):
         if article := query.pop("article", None):
             # Scoped through the article alone, or SQLite walks the whole collection's index.
             candidates = Candidate.objects.filter(article__in=collection.articles.filter(**article))
-        return page(request, as_rows(candidates.filter(CURRENT)), CandidateSerializer, query)
+        listed = candidates.filter(listed_for(signed_in(request.user)))
+        return page(request, as_rows(listed), CandidateSerializer, query)
 
 
 @extend_schema(tags=["Candidates"])
 class OneCandidate(APIView):
     @extend_schema(summary="Get a candidate", responses=CandidateSerializer)
     def get(self, request: Request, candidate_id: int) -> Response:
-        get_within(request.user, Candidate.objects.all(), candidate_id)
+        get_within(request.user, Candidate.objects.filter(listed_for(signed_in(request.user))), candidate_id)
         return Response(CandidateSerializer(as_rows(Candidate.objects.filter(pk=candidate_id)).get()).data)

@@ -24,7 +24,7 @@ from curator.api.throttles import HeavyThrottle
 from curator.corpus.documents import documents
 from curator.corpus.models import Article
 from curator.database import batched
-from curator.extraction.models import Candidate
+from curator.extraction.models import IN_TEXT, Candidate
 
 BATCH_ARTICLES = 200
 
@@ -73,7 +73,7 @@ class Predictions(APIView):
         collection = get_collection(request.user, collection_id)
         query = PredictionQuery.parse_query(request)
         write, extension, content_type = LAYOUTS[query.pop("layout")]
-        candidates = Candidate.objects.filter(chemical_found=True, disease_found=True, score__isnull=False)
+        candidates = Candidate.objects.filter(IN_TEXT, score__isnull=False)
         if not query.pop("all"):
             candidates = candidates.filter(predicted=True)
         return StreamingHttpResponse(

@@ -13,7 +13,7 @@ FILES = "files/"
 
 
 def saved_models() -> list[type[Model]]:
-    """All of the product's tables but heartbeats. Sessions and failed sign-ins are Django's, and stay behind."""
+    """Every table but those of heartbeats, sessions and failed sign-ins."""
     return [
         model
         for app in apps.get_app_configs()

@@ -22,7 +22,11 @@ class Service:
     descriptors: Sequence[int] = ()
 
     def start(self) -> None:
+        # A terminal signals the whole process group, and gunicorn can hang when told to stop twice.
+        # The child inherits this mask, so it hears only from the supervisor.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
         self.process = subprocess.Popen(self.command, stdin=subprocess.DEVNULL, pass_fds=self.descriptors)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         self.started = time.monotonic()
 
     def revive(self) -> None:

@@ -5,8 +5,9 @@ import pytest
 
 from cid_model.knowledge.ctd import read_ctd
 from curator.accounts.models import Collection
+from curator.extraction.editing import add_pair
 from curator.review.queue import finish
-from tests.word_model import CISPLATIN, KIDNEY
+from tests.word_model import CATALEPSY, CISPLATIN, KIDNEY
 
 
 def decide(api, candidate, verdict, key="", **fields):
@@ -92,6 +93,18 @@ def test_blind_review_holds_until_both_have_finished(api, client_of, base, candi
     assert decide(first, candidate, "accept", ruling=True).status_code == 403
     assert decide(api, candidate, "accept", ruling=True).status_code == 201
     assert exported(api, base) == [(CISPLATIN, KIDNEY, (101,))]
+
+
+def test_a_pair_added_in_blind_review_is_hidden_from_the_other_reader(
+    client_of, base, articles, curator1, curator2
+):
+    Collection.objects.update(double_review_percent=100)
+    first, second = client_of(curator1), client_of(curator2)
+    added = add_pair(articles[0], curator1, CISPLATIN, CATALEPSY)
+    decide(first, added, "accept")
+    for api, visible in ((first, True), (second, False)):
+        assert bool(api.results(f"{base}candidates/", disease=CATALEPSY, pmid=101)) == visible
+        assert api.get(f"candidates/{added.pk}/").status_code == (200 if visible else 404)
 
 
 def test_a_snapshot_is_kept_and_a_later_export_can_start_from_it(api, base, articles, candidate):

@@ -32,7 +32,7 @@ def test_predicted_candidates(api, base, articles):
         ({"chemical": CISPLATIN, "disease": SEIZURES}, 2),
         ({"outcome": "undecided"}, 6),
         ({"outcome": "accepted"}, 0),
-        ({"job": 2**53 - 1}, 0),
+        ({"article": 2**53 - 1}, 0),
     ],
 )
 def test_candidate_filters(api, base, articles, query, count):
@@ -70,6 +70,13 @@ def test_a_bad_filter_is_refused_rather_than_ignored(api, base, query):
     assert list(response.json()["error"]["fields"]) == [query.partition("=")[0]]
 
 
+def test_a_filter_reaches_no_other_collection(api, articles):
+    other = api.post("collections/", {"name": "Other"}).json()["id"]
+    for query in ({"article": articles[0].pk}, {"pmid": 101}):
+        assert api.results(f"collections/{other}/candidates/", **query) == []
+    assert api.get(f"collections/{other}/predictions/", {"job": articles[0].job_id}).getvalue() == b""
+
+
 def test_paging_misses_nothing_while_rows_arrive(api, base, articles, add_articles):
     page = api.get(f"{base}candidates/?predicted=true&limit=2").json()
     add_articles(document(104))
@@ -104,3 +111,10 @@ def test_a_stream_holds_predictions_and_not_the_files_relations(api, base, add_a
     [streamed] = [item for item in read(io.BytesIO(response.getvalue())) if isinstance(item, Document)]
     assert (streamed.id, streamed.text, streamed.mentions) == ("101", article.text, article.mentions)
     assert streamed.relations == (Relation(CISPLATIN, KIDNEY, score=0.7),)
+
+
+@pytest.mark.parametrize(("layout", "queries"), [("jsonl", 4), ("pubtator", 5)])
+def test_a_stream_reads_articles_in_batches(api, base, articles, layout, queries, django_assert_num_queries):
+    api.get(base)  # A token's first use is recorded.
+    with django_assert_num_queries(queries):
+        assert api.get(f"{base}predictions/", {"layout": layout}).getvalue()
