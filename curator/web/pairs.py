@@ -1,14 +1,10 @@
 """An article's candidates, as the review page shows them."""
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import F, Q
-
 from cid_model.knowledge.evidence import INFERRED, MARKER, NULL, RELATED, THERAPEUTIC
-from curator.corpus.models import Article
 from curator.extraction.models import Candidate
 from curator.knowledge.status import PairKnowledge
 from curator.review.verdicts import PairVerdicts
@@ -37,14 +33,6 @@ class Pair:
     verdicts: PairVerdicts
     knowledge: PairKnowledge
     passages: Passages
-
-    @property
-    def prominent(self) -> bool:
-        """Whether it belongs above the fold of less likely pairs."""
-        pair, said = self.candidate, self.candidate.prediction
-        by_model = pair.predicted or (said and pair.in_text and (said.set_aside_for or said.probably_treats))
-        judged = self.verdicts.mine or self.verdicts.others or self.verdicts.ruling
-        return bool(by_model or judged or pair.file_relation or pair.added_by_id)
 
     @property
     def file_claim(self) -> str:
@@ -94,24 +82,3 @@ class Pair:
 def _source(ctd: int | None, team: int | None) -> str:
     parts = [f"{ctd:,} paper{'s' * (ctd != 1)}" if ctd else "", f"{team:,} by your team" if team else ""]
     return " + ".join(filter(None, parts))
-
-
-def ranked_candidates(article: Article, decided: Collection[int], most: int) -> tuple[list[Candidate], int]:
-    """The `most` likeliest, those that a person, the file or the model backs, and the number left out."""
-    by_people = Q(pk__in=decided) | Q(added_by__isnull=False)
-    by_file = Q(file_relation__gt="")
-    ranked = (
-        Candidate.objects.filter(
-            Q(chemical_found=True, disease_found=True) | by_people | by_file, article=article
-        )
-        .select_related("prediction")
-        .order_by("-predicted", F("score").desc(nulls_last=True), "pk")
-    )
-    shown = list(ranked[: most + 1])
-    if len(shown) <= most:
-        return shown, 0
-    by_model = Q(predicted=True) | Q(prediction__probably_treats=True)
-    # Even what is backed needs a bound: an article may have tens of thousands of pairs.
-    backed = ranked.filter(by_file | by_model).values("pk")[: most * 5]
-    shown += ranked.filter(by_people | Q(pk__in=backed)).exclude(pk__in=ranked.values("pk")[: most + 1])
-    return shown, ranked.count() - len(shown)

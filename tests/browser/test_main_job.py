@@ -26,8 +26,10 @@ def drop(page, files):
 
 def go_to_pair(page, name):
     """By keyboard, wherever the model has ranked it."""
+    expect(page.locator(".selected")).to_be_visible()
     if page.locator("#less-likely:not([open])").count():
         page.keyboard.press("l")
+        expect(page.locator("#less-likely .selected")).to_be_visible()
     names = page.locator(".pair .names").all_text_contents()
     page.keyboard.type("k" * len(names) + "j" * names.index(name))
     expect(page.locator(".selected .names")).to_have_text(name)
@@ -46,9 +48,10 @@ def test_from_the_first_account_to_the_export(open_page, site):
     second = pubtator(document(900000202)).rstrip() + b"\n" + lost_mention
     drop(page, {"first.pubtator": pubtator(document(900000201)), "<i>second</i>.gz": gzip.compress(second)})
     expect(page.get_by_text("Succeeded")).to_be_visible()
-    expect(page.locator(".report tbody tr")).to_have_text([re.compile(r"(?s)i>.gz.*\d.*900000202.*outside")])
+    expect(page.locator(".report tbody tr")).to_have_text([re.compile(r"i>.gz\s+\d+\s+900000202\s.*outside")])
     assert_accessible(page)
     page.get_by_role("link", name="Articles").click()
+    page.wait_for_url("**/collections/*/")
     articles = page.url
     page.keyboard.type("j\n")
     expect(page.get_by_text("scores use the text alone")).to_be_visible()
@@ -91,6 +94,7 @@ def test_the_demo_shows_attention_weights_after_two_clicks(open_page, site):
     page.get_by_role("button", name="Try the demo").click()
     page.get_by_role("button", name="Start reviewing").click()
     expect(page.get_by_text("Invented text and knowledge")).to_be_visible()
+    expect(page.locator(".selected .weights")).to_be_visible()
     weights = page.locator(".selected .weights td:nth-child(3)").all_text_contents()
     assert abs(sum(map(float, weights)) - 1) <= 0.02
     assert_accessible(page)

@@ -113,20 +113,26 @@ def test_a_token_is_shown_once_and_can_be_revoked(open_page, site):
     assert script.get("collections/").status_code == 401
 
 
+def choose_password(page, password):
+    page.get_by_label("New password", exact=True).fill(password)
+    page.get_by_label("New password confirmation").fill(password)
+    page.keyboard.press("Enter")
+
+
 def test_a_password_is_changed_and_then_reset_by_link(open_page, site):
     site.add_user("curator2")
     page = open_page("curator2")
     page.goto("/account/password/")
     assert_accessible(page)
-    page.keyboard.type(f"{PASSWORD}\tanother long password\tanother long password\n")
+    page.get_by_label("Old password").fill(PASSWORD)
+    choose_password(page, "another long password")
     expect(page.get_by_text("Your password is changed")).to_be_visible()
 
     page = open_page()
     code = "from curator.accounts.people import password_reset_link as link\n"
     page.goto(link := site.shell(code + "print(link(User.objects.get(username='curator2')))"))
     assert_accessible(page)
-    page.get_by_label("New password", exact=True).fill("a third long password")
-    page.keyboard.type("\ta third long password\n")
+    choose_password(page, "a third long password")
     expect(page.get_by_text("Your password is set")).to_be_visible()
     sign_in(page, "curator2", "a third long password")
     page.goto(link)

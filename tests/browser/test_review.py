@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import assert_accessible, sign_in
+from tests.browser.chromium import assert_accessible, new_context, sign_in
 from tests.word_model import document, pubtator
 
 # The word model predicts the pairs of the title, in this order. Those with catalepsy are less likely.
@@ -28,15 +28,22 @@ def api(site):
     return site.add_user("lead")
 
 
+@pytest.fixture(scope="module")
+def cookies(browser, site, api):
+    with new_context(browser, site) as context:
+        sign_in(context.new_page(), "lead")
+        return context.storage_state()
+
+
 @pytest.fixture
-def review(open_page, api):
+def review(open_page, api, cookies):
     """Open the first article of a new collection."""
 
     def review(content=None):
         articles = [document(n, TITLE, f"Study {n} saw no catalepsy.") for n in (900000001, 900000002)]
         collection = api.new_collection()
         assert api.wait(api.upload(collection, content or pubtator(*articles)))["state"] == "succeeded"
-        page = open_page("lead")
+        page = open_page(storage_state=cookies)
         page.goto(f"/collections/{collection}/")
         page.keyboard.press("n")
         expect(page.locator(".selected")).to_be_visible()
@@ -118,6 +125,7 @@ def test_a_held_key_or_a_double_click_judges_one_pair(review):
 def test_looking_and_finishing_record_nothing(review):
     page = review()
     page.keyboard.type("jjkl")
+    expect(page.locator("#less-likely .selected")).to_be_visible()
     page.keyboard.press("Enter")
     page.keyboard.type("n")
     expect(page.locator("#place")).to_contain_text("1 of 2 finished")
@@ -220,7 +228,9 @@ def test_a_selection_after_astral_characters_is_stored_in_code_points(review, ap
     page.get_by_role("option").first.click()
     page.keyboard.press("Enter")
     expect(page.locator("#abstract mark")).to_have_text(["acute ", "kidney injury"])
-    expect(page.locator("#less-likely .score")).to_have_text("20%")
+    expect(page.locator("#scoring")).to_be_hidden()
+    page.keyboard.press("l")
+    expect(page.locator("#less-likely .selected .score")).to_have_text("20%")
     expect_statuses(page, "Accepted")
     [added] = [m for m in api.get(page.url.split("/", 3)[3]).json()["mentions"] if m["origin"] == "curator"]
     assert (added["start"], added["end"], added["ids"]) == (69, 88, ["D058186"])
@@ -235,7 +245,9 @@ def test_mentions_are_added_relinked_and_removed_by_keyboard(review):
     expect(page.get_by_role("button", name="Save", exact=True)).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("#abstract mark")).to_have_text(["kidney injury", "fits", "fits"])
-    expect(page.locator("#less-likely .score")).to_have_text("20%")
+    expect(page.locator("#scoring")).to_be_hidden()
+    page.keyboard.press("l")
+    expect(page.locator("#less-likely .selected .score")).to_have_text("20%")
 
     page.keyboard.press("e")
     page.keyboard.press("ArrowRight")
@@ -286,3 +298,16 @@ def test_help_is_one_key_away_and_takes_no_verdicts(review, key, heading):
     page.keyboard.press("Escape")
     page.keyboard.press("r")
     expect_statuses(page, "Rejected", "", "", "")
+
+
+def test_new_scores_move_neither_the_selection_nor_a_verdict(review):
+    page = review()
+    release = hold(page, "**/scores/")
+    page.locator("#title mark").first.click()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.locator("#scoring")).to_be_visible()
+    page.get_by_role("button", name="Haloperidol → Seizures").click()
+    release()
+    expect(page.locator("#scoring")).to_be_hidden()
+    page.keyboard.press("a")
+    expect_statuses(page, "", "Accepted")

@@ -43,4 +43,5 @@ def test_only_a_large_collections_tally_may_lag(collection, add_articles, monkey
     Article.objects.update(state="done")
     lagging = tally.tally(collection).finished
     tally.cache.clear()
+    monkeypatch.setattr(tally, "LARGE", 3)
     assert (lagging, tally.tally(collection).finished) == (1, 2)

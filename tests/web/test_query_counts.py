@@ -26,13 +26,13 @@ def test_the_review_page(client, curator1, curator2, articles, django_assert_num
         decide(curator1, candidate, "accept")
         decide(curator2, candidate, "reject")
     client.get(f"/articles/{articles[0].pk}/")
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(10):
         client.get(f"/articles/{articles[0].pk}/")
 
 
 def test_finishing_and_opening_the_next(client, collection, articles, django_assert_num_queries):
     first = client.post(f"/collections/{collection.pk}/next/").url
-    with django_assert_num_queries(27):
+    with django_assert_num_queries(28):
         client.post(f"{first}step/", {"step": "done"}, follow=True)
 
 

@@ -8,17 +8,18 @@ from lxml import html
 
 from cid_model.documents import CHEMICAL, DISEASE, Document, Mention
 from cid_model.formats import read_documents
+from curator.extraction.editing import add_pair
 from curator.extraction.models import Prediction
 from curator.review.decisions import decide
 from curator.review.queue import finish, next_article
-from tests.word_model import CISPLATIN, KIDNEY, SEIZURES, document
+from tests.word_model import CATALEPSY, CISPLATIN, KIDNEY, SEIZURES, document
 
 CASES = Path(__file__).parents[1] / "cases"
 
 
 @pytest.fixture
 def read(client):
-    def read(user, article, query=""):
+    def read(user, article, query="?pairs=100"):
         client.force_login(user)
         response = client.get(f"/articles/{article.pk}/{query}")
         assert response.status_code == 200
@@ -139,20 +140,41 @@ def test_a_second_curator_is_told_who_has_the_article(read, curator1, curator2, 
     assert "curator1 is reviewing this article now" in read(curator2, article).text_content()
 
 
-def test_a_crowded_article_shows_its_best_pairs_and_every_decided_or_linked_one(read, lead, add_articles):
-    [article] = add_articles(crowded(10, 10))
+def test_less_likely_pairs_come_when_asked_for_but_decided_and_linked_ones_always(read, lead, add_articles):
+    [article] = add_articles(crowded(10, 20))
+    assert len(read(lead, article, "").find_class("pair")) == 10
     *_, linked, decided = article.candidates.order_by("pk")
     decide(lead, decided, "accept")
     page = read(lead, article, f"?pair={linked.pk}")
-    shown = [pair.get("id") for pair in page.find_class("pair")]
-    assert len(shown) == len(set(shown)) < 40
-    assert {f"pair-{linked.pk}", f"pair-{decided.pk}"} <= set(shown)
+    assert [pair.get("id") for pair in page.find_class("pair")] == [f"pair-{linked.pk}", f"pair-{decided.pk}"]
+    assert "198 less likely pairs" in page.text_content()
+    assert len(read(lead, article, "?pairs=200").find_class("pair")) == 200
+
+
+def test_a_page_is_bounded_when_everything_is_predicted(read, lead, add_articles):
+    [article] = add_articles(crowded(10, 20))
+    article.candidates.update(predicted=True)
+    last = article.candidates.latest("pk")
+    decide(lead, last, "reject")
+    page = read(lead, article, "")
+    assert [pair.get("id") for pair in page.find_class("pair")][100:] == [f"pair-{last.pk}"]
     assert "99 less likely pairs" in page.text_content()
-    assert len(read(lead, article, "?pairs=120").find_class("pair")) == 100
+
+
+def test_a_blind_reader_is_not_shown_what_the_other_added(read, collection, curator1, curator2, add_articles):
+    collection.double_review_percent = 100
+    collection.save()
+    [article] = add_articles(document(1))
+    next_article(curator1, collection)
+    before = texts(read(curator2, article), "pair-list")
+    for disease in (SEIZURES, CATALEPSY):
+        add_pair(article, curator1, CISPLATIN, disease)
+    assert texts(read(curator2, article), "pair-list") == before
+    assert len(read(curator1, article, "").find_class("pair")) == 3
 
 
 @pytest.mark.parametrize(
     "query", ["?pair=x&pairs=-1", f"?pair={10**30}&pairs={10**30}", "?order=x&state=x&q=%00"]
 )
 def test_a_mangled_address_still_opens_the_article(read, lead, add_articles, query):
-    assert len(read(lead, *add_articles(document(1)), query).find_class("pair")) == 2
+    assert len(read(lead, *add_articles(document(1)), query).find_class("pair")) == 1

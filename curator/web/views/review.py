@@ -19,16 +19,15 @@ from curator.review import queue
 from curator.review.models import FINISHED, MAX_NOTE, Reason
 from curator.review.verdicts import PairVerdicts, article_verdicts
 from curator.web.next_articles import matching_articles, queue_query
-from curator.web.pairs import Pair, ranked_candidates
+from curator.web.pairs import Pair
 from curator.web.passages import Passages
 from curator.web.refusals import refusals_as_text
+from curator.web.shortlist import BATCH, shortlist
 from curator.web.tally import tally
-
-FIRST_PAIRS = 30
 
 
 class Shown(forms.Form):
-    pairs = forms.IntegerField(required=False, min_value=FIRST_PAIRS, max_value=10**6)
+    pairs = forms.IntegerField(required=False, min_value=1, max_value=10**6)
     pair = forms.IntegerField(required=False, min_value=1, max_value=2**62)
 
 
@@ -46,18 +45,18 @@ def review(request: HttpRequest, article_id: int) -> HttpResponse:
     collection, editable = article.collection, may(article.collection, Action.CURATE)
     shown = Shown(request.GET)
     shown.is_valid()
-    most, linked = shown.cleaned_data.get("pairs") or FIRST_PAIRS, shown.cleaned_data.get("pair")
+    unfolded, linked = shown.cleaned_data.get("pairs") or 0, shown.cleaned_data.get("pair")
 
     presence = queue.open_article(user, article) if editable else None
     verdicts = article_verdicts(user, article)
-    candidates, left_out = ranked_candidates(article, [*verdicts, *filter(None, [linked])], most)
+    listed = shortlist(article, user, [*verdicts, *filter(None, [linked])], unfolded)
+    candidates = listed.prominent + listed.less_likely
     known = pair_knowledge(collection, [(c.chemical_mesh, c.disease_mesh) for c in candidates], article.paper)
     passages = Passages(article, candidates, current_mesh())
     pairs = [
         Pair(c, verdicts.get(c.pk, PairVerdicts()), known[c.chemical_mesh, c.disease_mesh], passages)
         for c in candidates
     ]
-    less_likely = [pair for pair in pairs if not pair.prominent]
     query = queue_query(request.GET)
     context = {
         "article": article,
@@ -67,10 +66,10 @@ def review(request: HttpRequest, article_id: int) -> HttpResponse:
         "finished": presence and presence.mine and presence.mine.state in FINISHED,
         "progress": tally(collection),
         "passages": passages,
-        "prominent": [pair for pair in pairs if pair.prominent],
-        "less_likely": less_likely,
-        "less_likely_count": len(less_likely) + left_out,
-        "more_pairs": most * 4 if left_out else None,
+        "prominent": pairs[: len(listed.prominent)],
+        "less_likely": pairs[len(listed.prominent) :],
+        "less_likely_count": listed.rest,
+        "more_pairs": unfolded + BATCH if listed.rest > len(listed.less_likely) else None,
         "without_ctd": pairs and pairs[0].knowledge.status is None,
         "longest_note": MAX_NOTE,
         "reasons": Reason.choices,

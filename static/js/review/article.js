@@ -47,13 +47,17 @@ export function step(name, label) {
   });
 }
 
-/** Show what the server has now. The selection stays on its pair, wherever that has moved. */
+/** Show what the server has now. Unless `select` is a selector for another, the selection stays on its pair. */
 export function refresh({ select, blocking } = {}) {
   const task = {
     label: "refresh the article",
     blocking,
     async run() {
-      const { text } = await request(location.href);
+      const address = new URL(location);
+      // New scores must not fold the selected pair away.
+      const isProminent = pairs.selected && !pairs.selected.closest("details");
+      if (isProminent && !select) address.searchParams.set("pair", pairs.selected.id.replace("pair-", ""));
+      const { text } = await request(address);
       // Decisions typed meanwhile were made on the old page, and must be checked against what it showed.
       if (outbox.tasks.some((other) => other.leaves)) return;
       if (outbox.tasks.some((other) => other.pair)) return void outbox.tasks.push(task);
@@ -70,23 +74,41 @@ export function refresh({ select, blocking } = {}) {
 function replace(html, select) {
   const wasEmpty = !document.querySelector(".pair");
   const kept = pairs.selected?.id;
-  const unfolded = byId("less-likely")?.open && document.querySelector("#pairs > .pair-list");
+  const folded = byId("less-likely")?.open === false && document.querySelector("#less-likely .pair");
   const scrolled = ["paper", "pairs"].map((id) => [id, byId(id).scrollTop]);
   const mention = document.activeElement.dataset.mentions;
   swap(html);
   prepare();
-  if (unfolded) byId("less-likely")?.setAttribute("open", "");
+  if (folded) byId("less-likely")?.removeAttribute("open");
   for (const [id, top] of scrolled) byId(id).scrollTop = top;
   if (wasEmpty && !select) pairs.selectFirst();
-  else pairs.select(byId(select ?? kept), { scrollText: Boolean(select) });
+  else pairs.select(select ? document.querySelector(select) : byId(kept), { scrollText: Boolean(select) });
   if (mention && !select) document.querySelector(`mark[data-mentions="${mention}"]`)?.focus();
 }
 
-export function showMore(count) {
+/** Put something into the address, where the next refresh and a reload both find it. */
+export function remember(name, value) {
   const address = new URL(location);
-  address.searchParams.set("pairs", count);
+  address.searchParams.set(name, value);
   history.replaceState(null, "", address);
-  refresh();
+}
+
+/** The less likely pairs are fetched when they are asked for, since most are never looked at. */
+export function showMore() {
+  const fold = byId("less-likely");
+  const known = fold.querySelectorAll(".pair").length;
+  remember("pairs", fold.querySelector("[data-pairs]").dataset.pairs);
+  refresh({ select: `#less-likely .pair:nth-child(${known + 1})`, blocking: true });
+}
+
+export function toggleLessLikely() {
+  const fold = byId("less-likely");
+  if (!fold) return;
+  if (!fold.querySelector(".pair")) return showMore();
+  fold.open = !fold.open;
+  // A pair that is folded away must not stay the one that the next key judges.
+  if (fold.open) pairs.select(fold.querySelector(".pair"));
+  else pairs.select(fold.contains(pairs.selected) ? null : pairs.selected);
 }
 
 async function awaitScores() {

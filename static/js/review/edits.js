@@ -1,6 +1,6 @@
 // The dialogs that change the article: mentions, a missed pair, the PMID.
 import { Picker } from "../picker.js";
-import { article, refresh } from "./article.js";
+import { article, refresh, remember } from "./article.js";
 import { request } from "./server.js";
 import * as text from "./text.js";
 
@@ -13,7 +13,7 @@ function conceptsInArticle() {
   return [...new Map(all.map((concept) => [concept.id, concept])).values()];
 }
 
-/** Show a dialog. `save` gets its fields, and may return the ID of a pair to select. */
+/** Show a dialog. `save` gets its fields, and may return a selector for the pair to select. */
 function open(id, save) {
   const dialog = byId(id);
   const form = dialog.querySelector("form");
@@ -88,7 +88,9 @@ export function addPair() {
   const form = open("add-pair", async (fields) => {
     if (!fields.chemical || !fields.disease) throw new Error("Choose a chemical and a disease from the suggestions.");
     const reply = await request(`${article().url}pairs/`, fields);
-    return `pair-${JSON.parse(reply.text).pair}`;
+    const { pair } = JSON.parse(reply.text);
+    remember("pair", pair);
+    return `#pair-${pair}`;
   });
   Object.assign(chemicalPicker, { type: "Chemical", onchoose: () => diseasePicker.input.focus() }).open([]);
   Object.assign(diseasePicker, { type: "Disease", onchoose: () => form.querySelector(".primary").focus() }).open([]);

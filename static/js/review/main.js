@@ -1,5 +1,5 @@
 // The review page's commands. A key and a button with `data-command` run the same function.
-import { article, showMore, start, step } from "./article.js";
+import { article, showMore, start, step, toggleLessLikely } from "./article.js";
 import * as decisions from "./decisions.js";
 import * as edits from "./edits.js";
 import * as outbox from "./outbox.js";
@@ -12,8 +12,8 @@ const isFinished = () => "finished" in article();
 const LOOKING = {
   down: () => pairs.move(1),
   up: () => pairs.move(-1),
-  lessLikely: pairs.toggleLessLikely,
-  more: ({ pairs: count }) => showMore(count),
+  lessLikely: toggleLessLikely,
+  more: showMore,
   mentions: text.focusMentions,
   backToPairs: () => pairs.select(pairs.selected),
   list: () => location.assign(document.querySelector("#place a").href),
@@ -81,9 +81,14 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-document.addEventListener("click", ({ target, detail }) => {
+document.addEventListener("click", (event) => {
+  const { target, detail } = event;
   const button = target.closest("button[data-command]");
   const mark = target.closest("mark[data-mentions]");
+  if (target.closest("#less-likely > summary")) {
+    event.preventDefault();
+    return run("lessLikely");
+  }
   // After a verdict the next pair's buttons slide under the pointer, so a double click's second half is dropped.
   if (button && (detail < 2 || !(button.dataset.command in CHANGING) || button.dataset.command === "undo")) {
     run(button.dataset.command, button.dataset);

@@ -67,14 +67,6 @@ export function moveOn(justRejected) {
   select(next ?? null, { justRejected });
 }
 
-export function toggleLessLikely() {
-  const fold = document.getElementById("less-likely");
-  if (!fold) return;
-  fold.open = !fold.open;
-  if (fold.open) select(fold.querySelector(".pair") ?? selected);
-  else if (fold.contains(selected)) select(null);
-}
-
 function statusOf(pair) {
   if (unsent(pair).length) return outbox.stalled ? ["failed bad", "Not saved"] : ["pending", "Saving…"];
   const { verdict, reason, note, outcome } = record(pair);
@@ -108,9 +100,3 @@ document.addEventListener("click", ({ target }) => {
   const head = target.closest(".pair-head");
   if (head) select(head.parentElement);
 });
-// A pair that is folded away must not stay the one that the next key judges.
-document.addEventListener("toggle", ({ target }) => {
-  if (target.id !== "less-likely") return;
-  if (!target.open && target.contains(selected)) select(null);
-  else paint();
-}, true);
