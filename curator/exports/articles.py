@@ -9,6 +9,7 @@ from cid_model.documents import Document, Relation, RelationType
 from cid_model.formats import bioc_writer
 from cid_model.formats.pubtator import format_document
 from curator.corpus.documents import documents
+from curator.corpus.models import Article
 from curator.exports.selection import BATCH, Accepted, Selection
 from curator.review.models import SETTLED, Outcome
 
@@ -56,7 +57,7 @@ def _with_relations(selection: Selection, relations: Iterable[tuple[int, Relatio
     """Merge two streams in article order. The relations that the uploaded file claimed are dropped."""
     groups = ((pk, tuple(r for _, r in group)) for pk, group in groupby(relations, itemgetter(0)))
     owner, ahead = next(groups, (0, ()))
-    for pk, document in documents(selection.collection.articles.all()):
+    for pk, document in documents(Article.objects.filter(collection=selection.collection)):
         own = ahead if pk == owner else ()
         if own:
             owner, ahead = next(groups, (0, ()))

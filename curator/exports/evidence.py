@@ -35,8 +35,11 @@ def write_evidence(selection: Selection, batches: Iterable[list[Accepted]], deli
 def _rows(batch: list[Accepted], usernames: Mapping[int, str]) -> Iterator[Sequence[str]]:
     by_candidate = logs(Decision.objects.filter(candidate__in=[row.candidate for row in batch]))
     grounds = {row.candidate: _grounds(by_candidate[row.candidate], row.outcome) for row in batch}
-    on_screen = Prediction.objects.filter(pk__in=[d[-1].prediction_id for d in grounds.values() if d])
-    predictions = {pk: rest for pk, *rest in on_screen.values_list("pk", "model", "sentences")}
+    on_screen = Prediction.objects.filter(pk__in=[d[-1].prediction_id or 0 for d in grounds.values() if d])
+    predictions = {
+        pk: (model, sorted(sentences[: 1 if shared else 2]))
+        for pk, model, sentences, shared in on_screen.values_list("pk", "model", "sentences", "same_sentence")
+    }
     papers = Article.objects.filter(pk__in={row.article for row in batch})
     articles = {pk: rest for pk, *rest in papers.values_list("pk", "label", "doi", "title", "abstract")}
     name = cache(_cell)
@@ -46,8 +49,9 @@ def _rows(batch: list[Accepted], usernames: Mapping[int, str]) -> Iterator[Seque
             continue
         last = decisions[-1]
         label, doi, title, abstract = articles[row.article]
-        model, sentences = predictions.get(last.prediction_id or 0, ("", []))
-        sentence = f"{title} {abstract}"[sentences[0][0] : sentences[0][1]] if sentences else ""
+        model, spans = predictions.get(last.prediction_id or 0, ("", []))
+        text = f"{title} {abstract}"
+        sentence = " … ".join(text[start:end] for start, end, _ in spans)
         yield (
             *(str(row.pmid or ""), _cell(label), _cell(doi)),
             *(name(row.chemical_name), name(row.chemical), name(row.disease_name)),

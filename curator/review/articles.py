@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from curator.corpus.models import Article
-from curator.review.models import FINISHED, State
+from curator.review.models import FINISHED, Reading, State
 
 REVIEW_FIELDS = ("collection_id", "pmid", "version", "state", "double", "blind", "finished")
 _GOLDEN_RATIO = 0.6180339887498949
@@ -16,7 +17,17 @@ def locking() -> QuerySet[Article]:
 
 
 def lock(article_id: int) -> Article:
-    return locking().get(pk=article_id)
+    """The reads behind every decision and every Next are SQL: the ORM is slow to build them."""
+    clause = connection.ops.for_update_sql(no_key=True) if connection.features.has_select_for_update else ""
+    columns = ", ".join(f'"{name}"' for name in REVIEW_FIELDS)
+    [article] = Article.objects.raw(
+        f"SELECT id, {columns} FROM corpus_article WHERE id = %s {clause}", [article_id]
+    )
+    return article
+
+
+def readings(article: Article) -> list[Reading]:
+    return list(Reading.objects.raw("SELECT * FROM review_reading WHERE article_id = %s", [article.pk]))
 
 
 def lock_all(article_ids: Collection[int]) -> dict[int, Article]:

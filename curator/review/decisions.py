@@ -18,7 +18,7 @@ from curator.extraction.models import Candidate
 from curator.review import articles
 from curator.review.models import ACCEPTING, MAX_KEY, MAX_NOTE, Decision, Reason, State, Verdict
 from curator.review.outcomes import settle
-from curator.review.verdicts import RULINGS, Log, logs, visible_decisions
+from curator.review.verdicts import RULINGS, Log, logs, pair_decisions, visible_decisions
 
 __all__ = ["Conflict", "add_note", "decide", "decide_many", "undo", "undo_many", "visible_decisions"]
 
@@ -129,7 +129,7 @@ class _Pair:
     @classmethod
     def lock(cls, user: User, candidate: Candidate, key: str, ruling: bool = False) -> "_Pair":
         article = articles.lock(candidate.article_id)
-        log = Log(Decision.objects.filter(candidate=candidate).order_by("id"))
+        log = Log(pair_decisions(candidate.pk))
         if log.decisions:  # The candidate was read before the lock, so its outcome may have moved on.
             candidate.refresh_from_db(fields=_SETTLED_FIELDS)
         return cls(user, article, candidate, log, key, ruling)

@@ -15,11 +15,11 @@ from curator.review.models import Reading, State
 Articles = QuerySet[Article]
 
 
-class _IntegerFilter(django_filters.Filter):
+class _IntegerFilter(django_filters.Filter):  # type: ignore[misc]
     field_class = forms.IntegerField
 
 
-class ArticleFilter(django_filters.FilterSet):
+class ArticleFilter(django_filters.FilterSet):  # type: ignore[misc]
     q = django_filters.CharFilter(label="Search", method="by_search", max_length=500)
     state = django_filters.ChoiceFilter(label="State", choices=State.choices, empty_label="Any state")
     new = django_filters.BooleanFilter(label="Has a predicted pair that is new to CTD", method="by_new")

@@ -5,7 +5,7 @@ from django.db.models import Q
 from curator.accounts.models import User
 from curator.extraction.models import Candidate, Prediction
 from curator.review.models import Decision, Event
-from curator.review.verdicts import visible_decisions
+from curator.review.verdicts import visible_to
 
 
 def history(user: User, candidate: Candidate) -> list[Prediction | Decision | Event]:
@@ -15,7 +15,7 @@ def history(user: User, candidate: Candidate) -> list[Prediction | Decision | Ev
     events = article.events.filter(concerning).select_related("user")
     if article.blind:
         events = events.filter(Q(user=user) | Q(kind__in=(Event.Kind.MENTIONS, Event.Kind.PMID)))
-    decisions = visible_decisions(user, candidate.collection).filter(candidate=candidate)
+    decisions = candidate.decisions.filter(visible_to(user))
     return [
         *candidate.predictions.select_related("release").order_by("pk"),
         *decisions.select_related("curator").order_by("pk"),

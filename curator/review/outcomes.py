@@ -55,8 +55,8 @@ def settle(article: Article, candidate: Candidate, log: Log) -> None:
         setattr(candidate, name, value)
     new_type = EVIDENCE_TYPES.get(outcome)
     if new_type != old_type:
-        pair = (candidate.chemical_mesh, candidate.disease_mesh)
-        record_outcome(article.collection_id, article.paper, *pair, new_type or _twin_type(candidate))
+        pair = (article.collection_id, article.paper, candidate.chemical_mesh, candidate.disease_mesh)
+        record_outcome(*pair, new_type or _twin_type(candidate))
 
 
 def settle_article(article: Article) -> list[Log]:

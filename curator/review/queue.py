@@ -4,8 +4,9 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db import connection, transaction
+from django.db.models import BooleanField, Count, QuerySet, Sum
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from curator.accounts.models import Collection, QueueOrder, User
@@ -19,6 +20,17 @@ __all__ = ["assign", "assigned_to", "finish", "reopen", "skip", "skipped_by"]
 
 ORDERS = dict(QueueOrder.choices)
 LEASE = timedelta(minutes=15)
+
+# As SQL, because the ORM takes longer to build these than the database takes to answer them.
+_FREE = """NOT EXISTS (
+    SELECT 1 FROM review_reading r WHERE r.article_id = corpus_article.id AND (
+        r.curator_id = %s AND r.finished_at IS NOT NULL
+        OR r.curator_id <> %s
+            AND (r.assigned_by_id IS NOT NULL AND r.finished_at IS NULL OR r.lease_until > %s)
+    )
+)"""
+_ANY_ASSIGNED = """SELECT id FROM review_reading WHERE collection_id = %s AND curator_id = %s
+    AND assigned_by_id IS NOT NULL AND finished_at IS NULL LIMIT 1"""
 
 
 class Presence(NamedTuple):
@@ -40,11 +52,8 @@ def waiting(
     ordering = ORDERING.get(order or collection.queue_order)
     if ordering is None:
         raise ValidationError(f"The order is one of {', '.join(ORDERS)}.")
-    mine = Q(curator=user)
-    in_the_way = (mine & Q(finished_at__isnull=False)) | (
-        ~mine & (ASSIGNED | Q(lease_until__gt=timezone.now()))
-    )
-    free = ~Exists(Reading.objects.filter(in_the_way, article=OuterRef("pk")))
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    free = RawSQL(_FREE, [user.pk, user.pk, now], output_field=BooleanField())
     pool = Article.objects.all() if within is None else within
     return pool.filter(QUEUED, free, collection=collection).order_by(*ordering)
 
@@ -55,7 +64,8 @@ def next_article(
     """Lease the best waiting article, the user's assignments first. Its text is deferred."""
     queue = waiting(user, collection, order, within)
     choices = [queue]
-    if (assignments := collection.readings.filter(ASSIGNED, curator=user)).exists():
+    if Reading.objects.raw(_ANY_ASSIGNED, [collection.pk, user.pk]):
+        assignments = collection.readings.filter(ASSIGNED, curator=user)
         choices.insert(0, queue.filter(pk__in=assignments.values("article")))
     for choice in choices:
         # Another curator can take an article between the choice and the lock. Then it is no longer waiting.
@@ -99,7 +109,7 @@ def progress(collection: Collection) -> Progress:
 
 def _presence(user: User, article: Article) -> Presence:
     now = timezone.now()
-    readings = list(Reading.objects.filter(article=article))
+    readings = articles.readings(article)
     mine = next((r for r in readings if r.curator_id == user.pk), None)
     held = next((r for r in readings if r is not mine and r.lease_until and r.lease_until > now), None)
     return Presence(mine, held.curator if held else None)
@@ -111,7 +121,7 @@ def _lease(user: User, article: Article, collection: Collection) -> Presence:
         return Presence(mine, holder)
     articles.draw(article, collection.double_review_percent)
     # A curator reads one article at a time, so browsing keeps nothing from the others.
-    collection.readings.filter(curator=user, lease_until__isnull=False).update(lease_until=None)
+    Reading.objects.filter(curator=user, lease_until__isnull=False).update(lease_until=None)
     mine = mine or Reading(collection=collection, article=article, curator=user)
     mine.lease_until = timezone.now() + LEASE
     mine.save(update_fields=["lease_until"] if mine.pk else None)

@@ -24,14 +24,13 @@ def finish(user: User, article: Article, state: str = State.DONE) -> None:
     if state == State.NOTHING and _has_accepted(user, locked):
         raise ValidationError("You accepted a pair in this article. Undo that, or finish it as usual.")
     articles.draw(locked, article.collection.double_review_percent)
-    others = [
-        r.state for r in Reading.objects.filter(article=locked, state__in=FINISHED).exclude(curator=user)
-    ]
-    _end(user, locked, state)
+    readings = articles.readings(locked)
+    others = [r.state for r in readings if r.state in FINISHED and r.curator_id != user.pk]
+    _end(user, locked, readings, state)
     if locked.blind and not others:
         articles.move(locked, State.SECOND)
     else:
-        _close(locked, [state, *others])
+        _close(locked, readings)
         if locked.blind:
             _reveal(locked)
     articles.copy_state(locked, article)
@@ -41,8 +40,9 @@ def finish(user: User, article: Article, state: str = State.DONE) -> None:
 def skip(user: User, article: Article) -> None:
     """The queue gives the article to the others instead."""
     locked = articles.lock(article.pk)
-    if not Reading.objects.filter(article=locked, curator=user, state__in=FINISHED).exists():
-        _end(user, locked, Reading.State.SKIPPED)
+    readings = articles.readings(locked)
+    if not any(r.curator_id == user.pk and r.state in FINISHED for r in readings):
+        _end(user, locked, readings, Reading.State.SKIPPED)
 
 
 @transaction.atomic
@@ -70,19 +70,20 @@ def waive_second_readings(lead: User, collection: Collection) -> int:
         with transaction.atomic():
             article = articles.lock(pk)
             if article.state == State.SECOND:
-                states = article.readings.filter(state__in=FINISHED).values_list("state", flat=True)
                 articles.update(article, double=False, blind=False)
-                _close(article, list(states))
+                _close(article, articles.readings(article))
                 settle_article(article)
                 _record(lead, article, Event.Kind.UNBLINDED)
                 waived += 1
     return waived
 
 
-def _close(article: Article, readings: list[str]) -> None:
+def _close(article: Article, readings: list[Reading]) -> None:
     """The article takes the state of the reading that asks the most, and is nobody's assignment any more."""
-    articles.move(article, next(s for s in (State.FULL_TEXT, State.DONE, State.NOTHING) if s in readings))
-    Reading.objects.filter(ASSIGNED, article=article).update(assigned_by=None)
+    states = {reading.state for reading in readings}
+    articles.move(article, next(s for s in (State.FULL_TEXT, State.DONE, State.NOTHING) if s in states))
+    if any(reading.assigned_by_id and not reading.finished_at for reading in readings):
+        Reading.objects.filter(ASSIGNED, article=article).update(assigned_by=None)
 
 
 def _has_accepted(user: User, article: Article) -> bool:
@@ -90,14 +91,16 @@ def _has_accepted(user: User, article: Article) -> bool:
     return any(d.verdict in ACCEPTING for log in mine.values() for d in log.verdicts)
 
 
-def _end(user: User, article: Article, state: str) -> None:
-    ending = {"state": state, "finished_at": timezone.now(), "lease_until": None}
-    mine = Reading.objects.filter(article=article, curator=user)
-    if not mine.exclude(state=state).update(**ending):
-        if mine.exists():  # A retry.
-            return
-        Reading.objects.create(collection_id=article.collection_id, article=article, curator=user, **ending)
-    _record(user, article, state)
+def _end(user: User, article: Article, readings: list[Reading], state: str) -> None:
+    """Updates `readings` too."""
+    mine = next((reading for reading in readings if reading.curator_id == user.pk), None)
+    if mine is None:
+        mine = Reading(collection_id=article.collection_id, article=article, curator=user)
+        readings.append(mine)
+    if mine.state != state:  # Otherwise this is a retry.
+        mine.state, mine.finished_at, mine.lease_until = state, timezone.now(), None
+        mine.save(update_fields=["state", "finished_at", "lease_until"] if mine.pk else None)
+        _record(user, article, state)
 
 
 def _record(user: User, article: Article, kind: str) -> None:

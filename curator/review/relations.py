@@ -1,5 +1,6 @@
 """The view across articles: each chemical and disease with all the articles that pair them."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,7 +11,7 @@ from django.db.models import Count, F, Max, Q, QuerySet
 from cid_model.documents import CHEMICAL, DISEASE
 from cid_model.knowledge.mesh import Mesh
 from curator.accounts.models import Collection
-from curator.extraction.models import Candidate
+from curator.extraction.models import IN_TEXT, Candidate
 from curator.knowledge.models import CtdStatus
 from curator.knowledge.status import Pair
 from curator.knowledge.vocabulary import current_mesh
@@ -112,7 +113,7 @@ def heat_map(collection: Collection, scope: Scope, rows: int, columns: int) -> H
 
 def occurrences(collection: Collection, chemical: str, disease: str, show: str = "") -> QuerySet[Candidate]:
     """The pair in every article that has it, whether predicted there or not, the likeliest first."""
-    real = Q(chemical_found=True, disease_found=True) | Q(outcome__gt="") | Q(file_relation__gt="")
+    real = IN_TEXT | Q(outcome__gt="") | Q(file_relation__gt="")
     candidates = collection.candidates.filter(real, SHOWN[show], chemical_mesh=chemical, disease_mesh=disease)
     return candidates.order_by(F("score").desc(nulls_last=True), "pk")
 
@@ -141,10 +142,14 @@ def _concepts(collection: Collection, kind: str) -> frozenset[str]:
 
 def _matching(collection: Collection, query: str, mesh: Mesh) -> Q:
     """Each word is part of the name or ID of either end, or else the whole query is a synonym of one."""
-    every_word, synonym = [Q() for _ in query.split()[:MOST_WORDS]], Q()
+    # A letter or two is in most names, so it must stand alone, as in "vitamin A".
+    words = [word if len(word) > 2 else f" {word} " for word in _spaced(query).split()[:MOST_WORDS]] or [
+        query
+    ]
+    every_word, synonym = [Q() for _ in words], Q()
     for kind, column in COLUMN.items():
         labels = {concept: _label(mesh, concept) for concept in _concepts(collection, kind)}
-        for index, word in enumerate(query.casefold().split()[:MOST_WORDS]):
+        for index, word in enumerate(words):
             every_word[index] |= Q(**{f"{column}__in": [c for c, label in labels.items() if word in label]})
         synonym |= Q(**{f"{column}__in": mesh.named(query, kind)})
     return Q(*every_word) | synonym
@@ -152,7 +157,11 @@ def _matching(collection: Collection, query: str, mesh: Mesh) -> Q:
 
 @lru_cache(maxsize=50_000)
 def _label(mesh: Mesh, concept: str) -> str:
-    return f"{mesh.name(concept) or ''} {concept}".casefold()
+    return _spaced(f" {mesh.name(concept) or ''} {concept} ")
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"\W", " ", text.casefold())
 
 
 def _names(collection: Collection, kind: str, concepts: list[str], mesh: Mesh) -> dict[str, str]:

@@ -7,8 +7,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from math import ceil
 
-from django.db.models import Count, F, IntegerField, Q, QuerySet, Sum
-from django.db.models.functions import Cast, Round
+from django.db.models import Count, F, FloatField, Func, Q, QuerySet, Sum
 from django.utils import timezone
 
 from curator.accounts.models import Collection, User
@@ -47,9 +46,7 @@ class Tally:
 
 
 def tally(collection: Collection) -> Tally:
-    # Rounding from just under half a band down is a floor that both databases do natively.
-    band = Cast(Round(F("judged_score") * BANDS - 0.499999), IntegerField())
-    rows = collection.candidates.filter(outcome__gt="").annotate(band=band)
+    rows = collection.candidates.filter(outcome__gt="").annotate(band=_band("judged_score", BANDS))
     groups = rows.values_list("outcome", "reject_reason", "ctd_status", "band").annotate(count=Count("*"))
     result = Tally()
     for outcome, reason, status, index, count in groups:
@@ -59,7 +56,7 @@ def tally(collection: Collection) -> Tally:
         if outcome == Outcome.ACCEPTED:
             result.accepted_by_status[status] += count
         if index is not None:  # Only a settled pair has a judged score.
-            index = min(index, BANDS - 1)
+            index = min(int(index), BANDS - 1)
             result.settled_by_band[index] += count
             result.accepted_by_band[index] += count * (outcome == Outcome.ACCEPTED)
     return result
@@ -77,7 +74,7 @@ def workloads(collection: Collection, curators: Sequence[User]) -> list[Workload
     """For these curators, and for anyone else who has finished articles or still has assignments."""
     readings = collection.readings.values_list("curator")
     assigned = dict(readings.filter(ASSIGNED).annotate(count=Count("*")))
-    recent = Q(finished_at__gte=timezone.now() - timedelta(days=7))
+    recent = Q(finished_at__gte=_midnight(timezone.localdate() - timedelta(days=6)))
     ended = readings.filter(state__in=FINISHED).annotate(count=Count("*"), week=Count("state", filter=recent))
     finished = {pk: (count, week) for pk, count, week in ended}
     former = User.objects.filter(pk__in={*assigned, *finished} - {user.pk for user in curators})
@@ -90,7 +87,7 @@ def workloads(collection: Collection, curators: Sequence[User]) -> list[Workload
 def throughput(collection: Collection, days: int) -> list[tuple[date, int]]:
     """Readings finished on each of the last days, in the site's time zone."""
     dates = [timezone.localdate() - timedelta(days=back) for back in range(days - 1, -2, -1)]
-    starts = [timezone.make_aware(datetime.combine(day, time.min)) for day in dates]
+    starts = [_midnight(day) for day in dates]
     finished = Reading.objects.filter(collection=collection, state__in=FINISHED)
     # A range count a day reads only the index, where grouping by date would convert every row's time.
     return [
@@ -102,7 +99,7 @@ def throughput(collection: Collection, days: int) -> list[tuple[date, int]]:
 def expected_yield(collection: Collection) -> list[tuple[int, float]]:
     """Articles read and new relations expected by then, if the unread ones are taken best first."""
     unread = collection.articles.filter(state__in=(State.NEW, State.STARTED))
-    steps = unread.annotate(step=Round(F("expected_new") * YIELD_STEPS)).values_list("step")
+    steps = unread.annotate(step=_band("expected_new", YIELD_STEPS)).values_list("step")
     points = [(0, 0.0)]
     for _, count, expected in steps.annotate(count=Count("*"), sum=Sum("expected_new")).order_by("-step"):
         points.append((points[-1][0] + count, points[-1][1] + expected))
@@ -116,3 +113,12 @@ def articles_for(share: float, points: Sequence[tuple[int, float]]) -> int:
         if found < goal <= next_found:
             return read + ceil((next_read - read) * (goal - found) / (next_found - found))
     return 0
+
+
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time.min))
+
+
+def _band(name: str, per_unit: int) -> Func:
+    """A floor. Django's own calls into Python on some SQLites, and its `Round` is slow on PostgreSQL."""
+    return Func(F(name) * per_unit - 0.499999, function="ROUND", output_field=FloatField())

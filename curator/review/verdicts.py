@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curator.accounts.models import Collection, User
 from curator.corpus.models import Article
-from curator.review.models import Decision
+from curator.extraction.models import IN_TEXT, Candidate
+from curator.review.models import Decision, State
 
 RULINGS = None  # Whichever lead makes them, a pair's rulings form one line.
 
@@ -62,9 +63,28 @@ def logs(decisions: QuerySet[Decision]) -> defaultdict[int, Log]:
     return found
 
 
-def visible_decisions(user: User, collection: Collection) -> QuerySet[Decision]:
+def pair_decisions(candidate_id: int) -> list[Decision]:
+    return list(
+        Decision.objects.raw(
+            "SELECT * FROM review_decision WHERE candidate_id = %s ORDER BY id", [candidate_id]
+        )
+    )
+
+
+def visible_to(user: User) -> Q:
     """While an article is in blind review, nobody sees another's decisions on it, not even a lead."""
-    return Decision.objects.filter(Q(curator=user) | Q(article__blind=False), collection=collection)
+    return Q(curator=user) | Q(article__blind=False)
+
+
+def visible_decisions(user: User, collection: Collection) -> QuerySet[Decision]:
+    return Decision.objects.filter(visible_to(user), collection=collection)
+
+
+def listed_for(user: User) -> Q:
+    """The candidates in this user's lists. In blind review, adding a pair is as telling as a verdict."""
+    sighted = Article.objects.filter(pk=OuterRef("article_id"), blind=False)
+    added = Q(added_by=user) | Q(Exists(sighted), added_by__isnull=False)
+    return IN_TEXT | Q(outcome__gt="") | Q(file_relation__gt="") | added
 
 
 @dataclass(frozen=True)
@@ -86,9 +106,16 @@ class PairVerdicts:
 
 def article_verdicts(user: User, article: Article) -> dict[int, PairVerdicts]:
     """By candidate. Pairs without decisions are absent."""
-    if article.state == "new":  # The first decision changes the state.
+    if article.state == State.NEW:  # The first decision changes the state.
         return {}
     decisions = Decision.objects.filter(article=article).select_related("curator")
     if article.blind:
         decisions = decisions.filter(curator=user)
     return {candidate: PairVerdicts.of(log, user) for candidate, log in logs(decisions).items()}
+
+
+def pair_verdicts(user: User, candidate: Candidate) -> PairVerdicts:
+    blind = candidate.article.blind
+    return PairVerdicts.of(
+        Log(d for d in pair_decisions(candidate.pk) if not blind or d.curator_id == user.pk), user
+    )

@@ -11,6 +11,7 @@ from cid_model.formats import read, read_documents
 from curator.accounts.members import create_collection
 from curator.exports import selection
 from curator.exports.held import held_back
+from curator.exports.layouts import LAYOUTS
 from curator.exports.snapshots import stream_export
 from curator.extraction.editing import remove_mention, set_pmid
 from curator.review.decisions import decide
@@ -43,7 +44,8 @@ def test_two_unfinished_papers_make_one_row(lead, collection, add_articles, load
 
     assert lines[27].startswith("# ChemicalName\tChemicalID")
     assert lines[29:] == [
-        "cisplatin\tD002945\t50-00-0\tKidney Diseases\tMESH:D007674\tmarker/mechanism\t\t\t\t900000201|900000202"
+        "cisplatin\tD002945\t50-00-0\tKidney Diseases\tMESH:D007674\tmarker/mechanism"
+        "\t\t\t\t900000201|900000202"
     ]
     assert "INVENTED" not in lines[0]
 
@@ -161,6 +163,16 @@ def test_training_data_labels_only_the_settled_pairs(lead, collection, add_artic
         "1": [(KIDNEY, "CID", 1), (SEIZURES, "CID", 0)],
         "3": [(KIDNEY, "therapeutic", 1)],
     }
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_layout_asks_a_query_an_article(
+    lead, collection, add_articles, django_assert_max_num_queries, layout
+):
+    for article in add_articles(*map(document, range(1, 16))):
+        decide(lead, pair(article), "accept")
+    with django_assert_max_num_queries(10):
+        exported(collection, layout)
 
 
 def test_an_unknown_layout_is_refused_with_the_known_ones(collection):

@@ -7,6 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 from curator.errors import Conflict
 from curator.exports.held import held_back
 from curator.exports.layouts import LAYOUTS
+from curator.extraction.editing import add_pair
 from curator.knowledge.models import TeamRelation
 from curator.review import statistics
 from curator.review.agreement import agreement, kappa
@@ -15,9 +16,9 @@ from curator.review.decisions import decide, undo, visible_decisions
 from curator.review.history import history
 from curator.review.queue import finish, next_article, reopen
 from curator.review.readings import waive_second_readings
-from curator.review.verdicts import article_verdicts
+from curator.review.verdicts import article_verdicts, listed_for
 from tests.team import ctd_rows, double_review, exported, pair, read
-from tests.word_model import document
+from tests.word_model import CATALEPSY, CISPLATIN, document
 
 
 @pytest.fixture
@@ -52,11 +53,13 @@ def test_the_first_reading_shows_nowhere_until_the_second_ends(lead, curator1, c
             article_verdicts(user, article),
             history(user, pair(article)),
             statistics.tally(collection),
+            list(collection.candidates.filter(listed_for(user)).order_by("pk")),
             pair(article).outcome,
             TeamRelation.objects.count(),
         )
 
     before = everything(lead)
+    add_pair(article, curator1, CISPLATIN, CATALEPSY)
     read(curator1, article, "accept", note="plainly stated")
     assert everything(lead) == everything(curator2) == before
     assert [(held.code, held.count) for held in held_back(collection)] == [("blind", 1)]

@@ -20,14 +20,16 @@ def adjudication(request: HttpRequest, collection_id: int) -> HttpResponse:
     chosen = request.GET.get("outcome", "")
     outcomes = [chosen] if chosen in UNSETTLED else UNSETTLED
     counts = outcome_counts(collection, UNSETTLED)
-    page = page_of(request, judged(collection, outcomes).only("collection"), PAGE_SIZE)
+    # As a subquery, or SQLite walks all the collection's candidates to save sorting these few.
+    waiting = Candidate.objects.filter(pk__in=judged(collection, outcomes).values("pk"))
+    page = page_of(request, waiting.only("pk"), PAGE_SIZE)
     shown = with_evidence(Candidate.objects.filter(pk__in=[row.pk for row in page.rows])).order_by("pk")
     context = {
         "collection": collection,
         "chosen": chosen if chosen in UNSETTLED else "",
         "kinds": [("", "All", sum(counts.values())), *((o, Outcome(o).label, n) for o, n in counts.items())],
         "page": page,
-        "cases": cases(signed_in(request.user), collection, shown),
+        "cases": cases(signed_in(request.user), shown),
     }
     return render(request, "team/adjudication.html", context | CHOICES)
 

@@ -10,11 +10,11 @@ from django import forms
 from django.db.models import QuerySet
 
 from cid_model.documents import CHEMICAL, DISEASE
-from curator.accounts.models import Collection, User
+from curator.accounts.models import User
 from curator.extraction.models import Candidate
 from curator.review import decisions
-from curator.review.models import MAX_KEY, MAX_NOTE, Outcome, Reason, Verdict
-from curator.review.verdicts import Log, PairVerdicts, logs, visible_decisions
+from curator.review.models import MAX_KEY, MAX_NOTE, Decision, Outcome, Reason, Verdict
+from curator.review.verdicts import Log, PairVerdicts, logs, visible_to
 from curator.web.highlights import Mark, highlight
 from curator.web.refusals import cleaned
 from curator.web.team import tones
@@ -69,9 +69,9 @@ def with_evidence(candidates: QuerySet[Candidate]) -> QuerySet[Candidate]:
     return candidates.select_related("article", "prediction")
 
 
-def cases(user: User, collection: Collection, candidates: Iterable[Candidate]) -> list[Case]:
+def cases(user: User, candidates: Iterable[Candidate]) -> list[Case]:
     shown = list(candidates)
-    visible = visible_decisions(user, collection).filter(candidate__in=shown).select_related("curator")
+    visible = Decision.objects.filter(visible_to(user), candidate__in=shown).select_related("curator")
     found = logs(visible)
     return [Case(c, found[c.pk], PairVerdicts.of(found[c.pk], user), uuid4().hex) for c in shown]
 

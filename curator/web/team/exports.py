@@ -34,7 +34,7 @@ GROUPS = [
         "The texts, their mentions and the accepted relations.",
         ["pubtator", "bioc-xml", "bioc-json"],
     ),
-    ("For training", "Accepted and rejected pairs, to train a model on.", ["training-pubtator"]),
+    ("For training", "Accepted and rejected pairs, as labels.", ["training-pubtator"]),
 ]
 
 

@@ -15,10 +15,13 @@ def history(request: HttpRequest, candidate_id: int) -> HttpResponse:
     candidate = get_within(user, with_evidence(Candidate.objects.all()), candidate_id)
     snapshots = Snapshot.objects.filter(relations__candidate=candidate).select_related("created_by")
     steps = sorted([*steps_of(user, candidate), *snapshots], key=lambda step: step.created_at)
+    [case] = cases(user, [candidate])
+    key = case.verdicts.mine.key if case.verdicts.mine else ""
     context = {
         "collection": candidate.collection,
         "tab": "team:relations",
-        "case": cases(user, candidate.collection, [candidate])[0],
+        "case": case,
+        "batch": candidate.collection.decisions.filter(curator=user, key__gt="", key=key).count(),
         "steps": [(step._meta.model_name, step) for step in steps],
     }
     return render(request, "team/history.html", context | CHOICES)

@@ -19,14 +19,17 @@ from curator.knowledge.status import pair_knowledge
 from curator.review import decisions
 from curator.review.models import MAX_KEY
 from curator.review.relations import occurrences
+from curator.review.verdicts import listed_for
+from curator.web.paging import Position
 from curator.web.refusals import cleaned, refusals_as_messages, refusals_as_text
 from curator.web.team.cases import CHOICES, CaseForm, VerdictForm, cases, with_evidence
-from curator.web.team.relations import PageForm
+from curator.web.team.relations import SHOW
 
 PAGE_SIZE = 20
 
 
-class PairForm(PageForm):
+class PairForm(Position):
+    show = forms.ChoiceField(choices=SHOW, required=False)
     chemical = forms.CharField(max_length=200)
     disease = forms.CharField(max_length=200)
     batch = forms.CharField(max_length=MAX_KEY, required=False)  # The bulk decision that was just made.
@@ -56,14 +59,16 @@ def pair(request: HttpRequest, collection_id: int) -> HttpResponse:
     if not form.is_valid():
         raise Http404
     data = form.cleaned_data
-    ends, page = (data["chemical"], data["disease"]), data["page"] or 1
-    example = collection.candidates.filter(chemical_mesh=ends[0], disease_mesh=ends[1])[:1]
+    ends = (data["chemical"], data["disease"])
+    example = collection.candidates.filter(listed_for(user), chemical_mesh=ends[0], disease_mesh=ends[1])[:1]
     if not example:
         raise Http404
-    found = occurrences(collection, *ends, data["show"])
-    # Sorting the keys alone spares the database from carrying every abstract through the sort.
-    keys = list(found.values_list("pk", flat=True)[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    shown, total = with_evidence(Candidate.objects.all()).in_bulk(keys), found.count()
+    ranked = list(occurrences(collection, *ends).values_list("pk", flat=True))
+    wanted = set(
+        occurrences(collection, *ends, data["show"]).values_list("pk", flat=True) if data["show"] else ranked
+    )
+    keys, before, after = _window(ranked, wanted, data["before"], data["after"])
+    shown = with_evidence(Candidate.objects.all()).in_bulk(keys)
     known = pair_knowledge(collection, [ends])[ends]
     batch = collection.decisions.filter(curator=user, key__gt="", key=data["batch"])
     context = {
@@ -71,16 +76,31 @@ def pair(request: HttpRequest, collection_id: int) -> HttpResponse:
         "tab": "team:relations",
         "example": example[0],
         "form": form,
-        "cases": cases(user, collection, (shown[pk] for pk in keys)),
-        "total": total,
-        "page": page,
-        "more": total > page * PAGE_SIZE,
+        "cases": cases(user, (shown[pk] for pk in keys)),
+        "total": len(wanted),
+        "page": {"before": before, "after": after},
         "known": known,
         "ctd_papers": [(kind, len(pmids)) for kind, pmids in sorted(known.pmids.items())],
         "batch": list(batch) if data["batch"] else [],
         "key": uuid4().hex,
     }
     return render(request, "team/pair.html", context | CHOICES)
+
+
+def _window(
+    ranked: list[int], wanted: set[int], before: int | None, after: int | None
+) -> tuple[list[int], int | None, int | None]:
+    """A page begins at a row, not at a count, so that deciding one page of undecided rows skips none."""
+    keys = [pk for pk in ranked if pk in wanted]
+    start, end = 0, PAGE_SIZE
+    if after in ranked:
+        start = len(wanted.intersection(ranked[: ranked.index(after) + 1]))
+        end = start + PAGE_SIZE
+    elif before in ranked:
+        end = len(wanted.intersection(ranked[: ranked.index(before)]))
+        start = max(end - PAGE_SIZE, 0)
+    page = keys[start:end]
+    return page, page[0] if page and start else None, page[-1] if page and end < len(keys) else None
 
 
 @require_POST
@@ -98,7 +118,7 @@ def save_case(request: HttpRequest, candidate_id: int, fragment: str, ruling: bo
         CaseForm(request.POST).save(user, candidate, ruling)
     except Conflict as error:
         conflict = " ".join(error.messages)
-    [case] = cases(user, candidate.collection, [candidate])
+    [case] = cases(user, [candidate])
     context = {"collection": candidate.collection, "case": case, "conflict": conflict}
     return render(request, fragment, context | CHOICES)
 

@@ -13,7 +13,7 @@ from curator.accounts.access import Action, get_collection, signed_in
 from curator.accounts.models import Collection, User
 from curator.review import assignments, readings, statistics
 from curator.review.filters import ArticleFilter
-from curator.review.models import State
+from curator.review.models import Reading, State
 from curator.review.queue import ORDERS, waiting
 from curator.web.refusals import cleaned, refusals_as_messages
 from curator.web.tally import tally
@@ -38,8 +38,9 @@ def queue(request: HttpRequest, collection_id: int) -> HttpResponse:
     order = order if order in ORDERS else collection.queue_order
     progress, points = tally(collection), statistics.expected_yield(collection)
     columns = ("collection", "pmid", "label", "title", "state", "expected_new", "top_score")
-    present = collection.readings.filter(lease_until__isnull=False, lease_until__gt=timezone.now())
-    reading_now = dict(present.values_list("curator", "article"))
+    present = Reading.objects.filter(lease_until__isnull=False, lease_until__gt=timezone.now())
+    leases = present.values_list("curator", "article", "collection")
+    reading_now = {curator: article for curator, article, where in leases if where == collection.pk}
     workloads = statistics.workloads(collection, list(assignments.curators(collection)))
     context = {
         "collection": collection,

@@ -24,12 +24,9 @@ SHOW = [
 ]
 
 
-class PageForm(forms.Form):
+class ScopeForm(forms.Form):
     show = forms.ChoiceField(choices=SHOW, required=False)
     page = forms.IntegerField(min_value=1, max_value=100_000, required=False)
-
-
-class ScopeForm(PageForm):
     q = forms.CharField(label="Search", max_length=200, required=False)
     chemical = forms.CharField(label="Chemicals within", max_length=500, required=False)
     disease = forms.CharField(label="Diseases within", max_length=500, required=False)
@@ -62,9 +59,9 @@ def _concept(text: str, kind: str) -> str:
 
 def _context(request: HttpRequest, collection_id: int) -> tuple[ScopeForm, dict[str, Any]]:
     collection = get_collection(request.user, collection_id)
-    form, mesh = ScopeForm(request.GET), current_mesh()
+    form = ScopeForm(request.GET)
     roots = [form.cleaned_data[name] for name in ("chemical", "disease")] if form.is_valid() else []
-    names = [mesh.name(root) for root in roots if root]
+    names = [current_mesh().name(root) for root in roots if root]
     return form, {"collection": collection, "tab": "team:relations", "form": form, "roots": names}
 
 

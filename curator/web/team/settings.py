@@ -16,6 +16,7 @@ class SettingsForm(forms.ModelForm[Collection]):
         model = Collection
         fields = ["name", "queue_order", "double_review_percent", "guidelines"]
         labels = {"double_review_percent": "Blind double review, in percent of articles"}
+        widgets = {"guidelines": forms.Textarea({"rows": 8})}
         help_texts = {
             "queue_order": "What “Review next” hands out first. A curator can choose another order.",
             "double_review_percent": "A change applies to the articles that nobody has begun.",
