@@ -12,6 +12,7 @@ FIELDS = ("pmid", "label", "title", "abstract", "mention_rows", "relation_rows",
 def documents(articles: QuerySet[Article]) -> Iterator[tuple[int, Document]]:
     """Each article's key and document, in upload order and flat memory. Relations are the file's."""
     last = 0
-    while page := list(articles.filter(pk__gt=last).order_by("pk").only(*FIELDS)[:PAGE]):
+    # Without its collection's key, a collection's own `articles` would fetch that row by row.
+    while page := list(articles.filter(pk__gt=last).order_by("pk").only("collection", *FIELDS)[:PAGE]):
         yield from ((article.pk, article.document) for article in page)
         last = page[-1].pk

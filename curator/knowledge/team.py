@@ -7,10 +7,16 @@ from django.db.models import QuerySet
 from curator.knowledge.models import TeamRelation
 
 
-def record_outcome(collection_id: int, paper: int, chemical: str, disease: str, type: str | None) -> None:
-    """`type` is the accepted evidence type, or None when the pair is not, or no longer, accepted."""
+def record_outcome(
+    collection_id: int, paper: int, chemical: str, disease: str, type: str | None, replacing: bool = True
+) -> None:
+    """`type` is the accepted evidence type, or None when the pair is not, or no longer, accepted.
+
+    A caller that knows it was not accepted before saves a query with `replacing=False`.
+    """
     pair = {"collection_id": collection_id, "paper": paper, "chemical": chemical, "disease": disease}
-    TeamRelation.objects.filter(**pair).exclude(type=type or "").delete()
+    if replacing:
+        TeamRelation.objects.filter(**pair).exclude(type=type or "").delete()
     if type:
         TeamRelation.objects.bulk_create([TeamRelation(**pair, type=type)], ignore_conflicts=True)
 

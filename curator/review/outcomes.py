@@ -56,7 +56,7 @@ def settle(article: Article, candidate: Candidate, log: Log) -> None:
     new_type = EVIDENCE_TYPES.get(outcome)
     if new_type != old_type:
         pair = (article.collection_id, article.paper, candidate.chemical_mesh, candidate.disease_mesh)
-        record_outcome(*pair, new_type or _twin_type(candidate))
+        record_outcome(*pair, new_type or _twin_type(candidate), replacing=old_type is not None)
 
 
 def settle_article(article: Article) -> list[Log]:

@@ -45,13 +45,14 @@ def test_several_files_are_imported_and_scored(collection, upload):
     assert not Upload.objects.exists()
 
 
-def test_documents_come_back_as_they_went_in(collection, add_articles):
+def test_documents_come_back_as_they_went_in(collection, add_articles, django_assert_num_queries):
     odd = document(
         "A\\.", 'Cisplatin, "𝛼" \\N and \\. seizures', "", journal='J, "x"', year=1999, doi="10.1/A"
     )
     related = document(7, relations=(Relation(CISPLATIN, KIDNEY, RelationType.THERAPEUTIC, 0.25),))
     add_articles(odd, related)
-    assert [found for _, found in documents(collection.articles.all())] == [odd, related]
+    with django_assert_num_queries(2):
+        assert [found for _, found in documents(collection.articles.all())] == [odd, related]
 
 
 def test_a_second_upload_duplicates_nothing(collection, upload):
