@@ -5,7 +5,7 @@ from pathlib import Path
 
 import safetensors.torch
 import torch
-from tokenizers import BertWordPieceTokenizer, Tokenizer
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from torch import Tensor
 
 WEIGHTS = "weights.safetensors"
@@ -16,10 +16,12 @@ GROUP = 64
 
 
 def build_tokenizer(vocabulary: Sequence[str]) -> Tokenizer:
+    """Uncased BERT's. The special tokens are not registered, so "[PAD]" in an abstract stays text."""
     pieces = {piece: index for index, piece in enumerate(vocabulary)}
-    tokenizer: Tokenizer = BertWordPieceTokenizer(pieces)._tokenizer
-    # "[PAD]" in an abstract is text, and must not be masked out as padding.
-    tokenizer.encode_special_tokens = True
+    tokenizer = Tokenizer(models.WordPiece(pieces, unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", pieces["[SEP]"]), ("[CLS]", pieces["[CLS]"]))
     return tokenizer
 
 
