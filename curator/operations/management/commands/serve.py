@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connections
+from django.db import connections
 from django.urls import reverse
 
 from cid_model.knowledge.mesh import shipped_mesh
@@ -40,10 +40,7 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         self.say(f"Preparing {settings.DATA_DIR}. The first start also indexes MeSH.")
-        try:
-            call_command("migrate", verbosity=0, interactive=False)
-        except OperationalError as error:
-            raise CommandError(f"The database can't be opened. Check DATABASE_URL.\n{error}") from error
+        call_command("migrate", verbosity=0, interactive=False)
         call_command("clearsessions")
         call_command("collectstatic", verbosity=0, interactive=False, clear=True, ignore=UNUSED_STATIC)
         shipped_mesh()
