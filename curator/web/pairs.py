@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.safestring import SafeString
+
 from cid_model.knowledge.evidence import INFERRED, MARKER, NULL, RELATED, THERAPEUTIC
 from curator.extraction.models import Candidate
 from curator.knowledge.status import PairKnowledge
@@ -51,17 +53,16 @@ class Pair:
     def team_papers(self) -> list[tuple[str, int]]:
         return sorted(self.knowledge.team_papers.items())
 
-    def quotes(self) -> list[str]:
+    def quotes(self) -> list[SafeString]:
         said = self.candidate.prediction
-        if said is None:
-            return []
-        sentences = sorted(said.sentences[: 1 if said.same_sentence else 2])
-        return [self.passages.quote(self.candidate, start, end) for start, end, _ in sentences]
+        return self.passages.quotes(self.candidate, said.evidence) if said else []
 
     def attention(self) -> list[Weight]:
         said = self.candidate.prediction
         if said is None:
             return []
+        if said.attention.keys() == {NULL}:
+            return [Weight(NULL, f"{said.attention[NULL]:.2f}", "no papers")]
         return [
             Weight(
                 label,

@@ -1,7 +1,7 @@
 """An article's text and mentions, as the review page shows them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from cid_model.documents import CHEMICAL, DISEASE, Mention
 from cid_model.knowledge.mesh import Mesh
+from cid_model.predictions import EvidenceSentence
 from curator.corpus.models import Article
 from curator.extraction.models import Candidate
 from curator.web.highlights import Mark, highlight
@@ -44,12 +45,21 @@ class Passages:
     def abstract(self) -> SafeString:
         return self._sentences(self.title_end + 1, len(self.text))
 
-    def quote(self, pair: Candidate, start: int, end: int) -> SafeString:
-        """A sentence with only this pair's mentions marked."""
+    def quotes(self, pair: Candidate, evidence: Sequence[EvidenceSentence]) -> list[SafeString]:
+        """The heaviest evidence that names both ends of the pair, else the heaviest for each end."""
         chemical = self.marks_of.get((CHEMICAL, pair.chemical_mesh), [])
-        return highlight(
-            self.text, chemical + self.marks_of.get((DISEASE, pair.disease_mesh), []), start, end
+        disease = self.marks_of.get((DISEASE, pair.disease_mesh), [])
+        with_chemical, with_disease = (
+            [
+                sentence
+                for sentence in evidence
+                if any(sentence.start <= m.start < sentence.end for m in marks)
+            ]
+            for marks in (chemical, disease)
         )
+        with_both = [sentence for sentence in with_chemical if sentence in with_disease]
+        chosen = with_both[:1] or sorted(with_chemical[:1] + with_disease[:1]) or evidence[:1]
+        return [highlight(self.text, chemical + disease, start, end) for start, end, _ in chosen]
 
     def for_scripts(self) -> dict[int, dict[str, Any]]:
         return {index: self._describe(mention) for index, mention in self.mentions.items()}

@@ -16,6 +16,11 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// A double click must not send a form twice.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
+});
+
 async function copyText(source, button) {
   getSelection().selectAllChildren(source);
   source.select?.();

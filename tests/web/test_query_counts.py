@@ -32,7 +32,7 @@ def test_the_review_page(client, curator1, curator2, articles, django_assert_num
 
 def test_finishing_and_opening_the_next(client, collection, articles, django_assert_num_queries):
     first = client.post(f"/collections/{collection.pk}/next/").url
-    with django_assert_num_queries(28):
+    with django_assert_num_queries(27):
         client.post(f"{first}step/", {"step": "done"}, follow=True)
 
 
@@ -45,5 +45,5 @@ def test_a_decision(client, articles, django_assert_num_queries):
         "key": "k",
         "prediction": candidate.prediction_id,
     }
-    with django_assert_num_queries(13):
+    with django_assert_num_queries(12):
         assert client.post(f"/candidates/{candidate.pk}/decide/", form).status_code == 200

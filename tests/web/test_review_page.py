@@ -69,9 +69,17 @@ def test_each_pair_has_one_badge_and_the_stored_weights(read, lead, add_articles
     assert texts(read(lead, own), "tags") == ["CTD already has it from this paper", "New to CTD"]
     page = read(lead, other)
     assert texts(page, "tags") == ["In CTD from other papers", "New to CTD"]
-    assert texts(page, "weights") == ["marker/mechanism0.753 papersnull0.25", "null1.00"]
+    assert texts(page, "weights") == ["marker/mechanism0.753 papersnull0.25", "null1.00no papers"]
     assert texts(page, "lift")[0] == "Text alone 70% → with knowledge 80%"
     assert "CTD infers a link through 1 gene," in texts(page, "pair")[1]
+
+
+def test_the_quotes_name_both_ends_of_the_pair(read, lead, add_articles):
+    [article] = add_articles(document(1, "Seizures.", "Seizures again. Cisplatin. Cisplatin, seizures."))
+    sentences = [[10, 25, 0.4], [0, 9, 0.3], [26, 36, 0.2], [37, 57, 0.1]]
+    for count, quotes in ((3, ["Seizures again.", "Cisplatin."]), (4, ["Cisplatin, seizures."])):
+        Prediction.objects.update(sentences=sentences[:count])
+        assert [quote.text_content() for quote in read(lead, article).iter("blockquote")] == quotes
 
 
 def test_without_ctd_there_is_no_badge(read, lead, add_articles):

@@ -8,7 +8,7 @@ from django.db import transaction
 from cid_model.formats import read_documents
 from cid_model.knowledge.evidence import MARKER, THERAPEUTIC, EvidenceRow
 from curator.accounts.members import create_collection
-from curator.accounts.models import User
+from curator.accounts.models import QueueOrder, User
 from curator.extraction.imports import import_documents
 from curator.jobs.models import Job
 from curator.knowledge.releases import load_private
@@ -47,7 +47,10 @@ PAPERS = [
 
 @transaction.atomic
 def create_demo(user: User) -> Job:
-    collection = create_collection(user, "Drug toxicity demo", is_demo=True, guidelines=GUIDELINES)
+    # In upload order, so that a newcomer starts on the article that shows the most.
+    collection = create_collection(
+        user, "Drug toxicity demo", is_demo=True, guidelines=GUIDELINES, queue_order=QueueOrder.UPLOAD
+    )
     numbers = count(1)  # They only tell the invented papers apart, and are never shown.
     rows = [EvidenceRow(*row[:3], tuple(islice(numbers, row[3]))) for row in PAPERS]
     load_private(collection, "Invented demo knowledge", rows)

@@ -8,7 +8,7 @@ from curator.accounts.access import Action, get_within, signed_in
 from curator.extraction.models import Candidate
 from curator.review import decisions
 from curator.review.models import Reason, Verdict
-from curator.review.verdicts import PairVerdicts, article_verdicts
+from curator.review.verdicts import pair_verdicts
 from curator.web.refusals import cleaned, refusals_as_text
 
 ARTICLE_TEXT = ["article__abstract", "article__mention_rows", "article__relation_rows"]
@@ -43,5 +43,5 @@ def decide(request: HttpRequest, candidate_id: int) -> HttpResponse:
     else:
         on_screen = {"prediction_id": given["prediction"], "version": given["version"]}
         decisions.decide(user, candidate, given["verdict"], reason=given["reason"], **on_screen, **guard)
-    verdicts = article_verdicts(user, candidate.article).get(candidate.pk, PairVerdicts())
+    verdicts = pair_verdicts(user, candidate)
     return render(request, "review/record.html", {"candidate": candidate, "verdicts": verdicts})

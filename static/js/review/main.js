@@ -64,7 +64,7 @@ function fix(mark) {
 
 document.addEventListener("keydown", (event) => {
   const { target, repeat } = event;
-  if ((event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const inList = target.matches(".pair-head, #end");
