@@ -10,6 +10,7 @@ from cid_model.bundle import SHIPPED_TAGGER, read_manifest
 from cid_model.documents import CHEMICAL, DISEASE, Document, Mention, Origin
 from cid_model.entities.acceptance import Proposal, accepted
 from cid_model.entities.dictionary import Dictionary
+from cid_model.entities.edges import tidy
 from cid_model.entities.lexicon import Lexicon
 from cid_model.entities.linker import Linker, needs_id
 from cid_model.entities.repeats import with_repeats, with_short_forms
@@ -59,7 +60,11 @@ class Annotator:
         return replace(document, mentions=tuple(sorted(everything, key=lambda mention: mention.start)))
 
     def proposals(self, text: str, spans: Sequence["Span"]) -> list[Proposal]:
-        marked = [Mention(s.start, s.end, text[s.start : s.end], s.type, origin=Origin.TAGGER) for s in spans]
+        marked = []
+        for span in spans:
+            start, end = tidy(text, span.start, span.end)
+            if any(map(str.isalpha, text[start:end])):
+                marked.append(Mention(start, end, text[start:end], span.type, origin=Origin.TAGGER))
         known = list(self._dictionary.find(text))
         mentions = with_short_forms(text, self._merged(marked, known))
         confidence = {CHEMICAL: [0.0] * len(text), DISEASE: [0.0] * len(text)}
@@ -75,9 +80,10 @@ class Annotator:
         """Where the network and the dictionary overlap, the longer wins if it can be linked."""
         at = {position: name for name in known for position in range(name.start, name.end)}
         merged = set(known)
+        free = 0
         for mention in marked:
             rivals = {at[position] for position in range(mention.start, mention.end) if position in at}
-            if any(name.start <= mention.start and mention.end <= name.end for name in rivals):
+            if mention.start < free or any(n.start <= mention.start and mention.end <= n.end for n in rivals):
                 continue
             # Part of a chemical's name is usually another chemical, but part of a disease's is its kind.
             if (
@@ -87,6 +93,7 @@ class Annotator:
             ):
                 continue
             merged -= rivals
+            free = mention.end
             merged.add(mention)
         return sorted(merged, key=lambda mention: mention.start)
 

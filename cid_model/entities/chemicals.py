@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from string import ascii_lowercase
 
+from cid_model.knowledge.mesh_table import name_key
+
 SALT = (
     r"(?:di)?hydrochloride|hcl|hydrobromide|bromide|chloride|sul(?:f|ph)ate|mesylate|maleate|tartrate|citrate"
     r"|acetate|fumarate|succinate|besylate|phosphate|(?:di)?sodium|potassium|calcium|(?:mono|di|tri)?hydrate"
@@ -27,6 +29,7 @@ RESPELLINGS = [
         (r"ic acid$", "ate"),
         (r"s$", ""),
         (r"(?<!s)$", "s"),
+        (r"(?<=[a-z])$", " compounds"),
         (r"sulph", "sulf"),
         (r"[ao]e", "e"),
         (r"(?<=in)e$", ""),
@@ -53,8 +56,9 @@ def variants(name: str) -> Iterator[str]:
                     yield changed
 
 
-def corrections(key: str) -> list[str]:
+def corrections(name: str) -> list[str]:
     """Keys one slip of the pen away. A changed consonant, digit or ending usually makes another compound."""
+    key = name_key(name)
     if not SHORTEST_TYPO <= len(key) <= 30 or not key.isalpha():
         return []
     found = []

@@ -16,6 +16,7 @@ MOST_WORDS = 6
 # Enzymes, proteins, nucleic acids, mixtures, biological factors, materials, dosage forms and drug actions
 # are in MeSH's chemical tree, but curators don't mark them as chemicals.
 NOT_CHEMICALS = ("D05", "D08", "D12.644", "D12.776", "D13.444", "D20", "D23", "D25", "D26", "D27")
+PROTEIN_DRUG = re.compile(r"\w+(?:mab|cept|[^p]tide|kinra|stim|plase)")  # Natalizumab, etanercept, exenatide.
 
 
 class Dictionary:
@@ -74,7 +75,8 @@ def _american(word: str) -> str:
 def is_substance(mesh: Mesh, id: str) -> bool:
     """Whether curators would call this concept a chemical."""
     numbers = mesh.tree_numbers(id) or [n for parent in mesh.parents(id) for n in mesh.tree_numbers(parent)]
-    return not all(number.startswith(NOT_CHEMICALS) for number in numbers)
+    is_small = not all(number.startswith(NOT_CHEMICALS) for number in numbers)
+    return is_small or bool(PROTEIN_DRUG.fullmatch(mesh.name(id) or ""))
 
 
 class DictionaryTagger:

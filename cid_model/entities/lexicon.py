@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +17,14 @@ class Lexicon:
     labelled: Names = field(default_factory=dict)  # These outrank MeSH's own names.
     automatic: Names = field(default_factory=dict)  # From other taggers' output; MeSH outranks these.
     articles: dict[str, int] = field(default_factory=dict)  # How many labelled articles have each concept.
-    unmarked: list[str] = field(default_factory=list)  # Spellings that articles mostly leave unmarked.
     marked: dict[str, float] = field(default_factory=dict)  # Log odds that articles mark a spelling.
     substitutes: dict[str, dict[str, float]] = field(default_factory=dict)  # "renal" can stand for "kidney".
     ranker: list[Any] = field(default_factory=list)  # Each layer's weights and biases; see `similar`.
 
     @classmethod
     def load(cls, bundle: Path | str) -> "Lexicon":
-        return cls(**json.loads(gzip.decompress((Path(bundle) / FILE_NAME).read_bytes())))
+        saved = json.loads(gzip.decompress((Path(bundle) / FILE_NAME).read_bytes()))
+        return cls(**{part.name: saved[part.name] for part in fields(cls) if part.name in saved})
 
     def save(self, bundle: Path | str) -> None:
         text = json.dumps(asdict(self), sort_keys=True, separators=(",", ":"))

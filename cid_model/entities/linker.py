@@ -94,7 +94,7 @@ class Linker:
         for variant in chemicals.variants(name):
             if ids := self.exact(variant, type):
                 return Link(ids, 0.9)
-        near = self.mesh.salts(name) or self.mesh.with_keys(chemicals.corrections(spelling(name)), type)
+        near = self.mesh.salts(name) or self.mesh.with_keys(chemicals.corrections(name), type)
         return Link((near[0],), 0.8) if len(near) == 1 and near[0].startswith("D") else Link()
 
     @cached_property

@@ -13,7 +13,7 @@ Annotate = Callable[[Sequence[Document]], list[Document]]
 
 def todays_ids(document: Document, mesh: Mesh) -> dict[tuple[str, str], str]:
     """Today's ID for each (type, ID) of the article's chemicals and diseases. Only MeSH IDs count."""
-    names = defaultdict(list)
+    names: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for mention in document.mentions:
         for id in mention.ids:
             if mention.type in (CHEMICAL, DISEASE) and MESH_ID.fullmatch(id):

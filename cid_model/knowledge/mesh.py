@@ -135,7 +135,7 @@ class Mesh:
         # A long word with another after it is taken as finished, since "protein"* alone costs 20 ms.
         terms = [f'"{part}"' + "*" * (len(part) < 7 or part is parts[-1]) for part in parts]
         key, pattern = name_key(query), " ".join(terms)
-        rows = []
+        rows: list[tuple[str, str, str, bool]] = []
         for kind in [type] if type else [CHEMICAL, DISEASE]:
             rows += self._query(
                 "SELECT key, name, id, preferred FROM names WHERE key = ? AND type = ?", key, kind

@@ -66,7 +66,12 @@ def _cache_folder() -> Path:
         pass
     # Service accounts often have no home to write to.
     folder, owner = Path(tempfile.mkdtemp(prefix="cid-curator-")), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:  # Not a forked child.
+            shutil.rmtree(folder, ignore_errors=True)
+
     return folder
 
 

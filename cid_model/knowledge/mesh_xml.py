@@ -86,8 +86,8 @@ def _read(path: Path, layout: _Layout) -> Iterator[Record]:
                 found = True
                 yield _record(element, layout, path)
                 element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
+                if (parent := element.getparent()) is not None:
+                    del parent[: parent.index(element)]
     except (etree.XMLSyntaxError, OSError, EOFError, zlib.error) as error:
         raise MeshFileError(f"{path.name} can't be read as NLM's {layout.label} XML: {error}") from error
     if not found:

@@ -38,7 +38,10 @@ def learn_lexicon(
     """`documents` set the conventions, so they must mark both types throughout. `extra` are labelled
     corpora that may follow others or mark one type, and `automatic` are tagged by a program."""
     mesh_names = stemmed_names(mesh)
-    guessed = _names(automatic, mesh, least=2)
+    guessed = {  # Taggers take short plain words, such as "trans", for names.
+        type: {name: ids for name, ids in names.items() if len(name) > 6 or not name.islower()}
+        for type, names in _names(automatic, mesh, least=2).items()
+    }
 
     def learn(main: Sequence[Document], more: Sequence[Document]) -> Lexicon:
         labelled, others = _names(main, mesh), _names(more, mesh)
@@ -56,7 +59,7 @@ def learn_lexicon(
         return Lexicon(labelled, guessed, dict(articles), substitutes=_substitutes(mesh_names + known))
 
     # The ranker must practise on names that are new to its lexicon, as they will be in use.
-    examples = []
+    examples: list[tuple[Floats, list[bool]]] = []
     for fold in range(FOLDS):
         rest = ([d for i, d in enumerate(group) if i % FOLDS != fold] for group in (documents, extra))
         unseen = [*documents[fold::FOLDS], *extra[fold::FOLDS]]

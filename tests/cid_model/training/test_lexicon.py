@@ -19,7 +19,7 @@ def lexicon():
     main = [labelled("wheezeitis", ASTHMA), labelled("Wheezeitis", ASTHMA), labelled("wheezeitis", PAIN)]
     main += [labelled("fever", PAIN), labelled("sevo gas", "C009250", CHEMICAL), labelled("bad pain", PAIN)]
     extra = [labelled("wheezeitis", FEVER), labelled("hotness", FEVER)]
-    return learn_lexicon(main, shipped_mesh(), extra, automatic=[labelled("zorvex", "C000002", CHEMICAL)])
+    return learn_lexicon(main, shipped_mesh(), extra, automatic=[labelled("zorvexin", "C000002", CHEMICAL)])
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def lexicon():
         ("fever", DISEASE, FEVER),  # One article doesn't overrule MeSH.
         ("hotness", DISEASE, FEVER),
         ("sevo gas", CHEMICAL, "D000077149"),  # Today's ID.
-        ("zorvex", CHEMICAL, "C000002"),
+        ("zorvexin", CHEMICAL, "C000002"),
     ],
 )
 def test_names(lexicon, name, type, id):
