@@ -6,6 +6,8 @@ export class Picker {
   nearby = [];
   chosen = [];
   onchoose = () => {};
+  /** False while the field holds words that no chosen concept answers. */
+  settled = true;
   #options = [];
   #active = 0;
   #search = null;
@@ -14,7 +16,11 @@ export class Picker {
     this.element = element;
     [this.input, this.field] = element.querySelectorAll("input");
     this.list = element.querySelector("ul");
-    this.input.addEventListener("input", () => (this.input.value ? this.search() : this.open([])));
+    this.input.addEventListener("input", () => {
+      this.settled = false;
+      if (this.input.value) this.search();
+      else this.open([]);
+    });
     this.input.addEventListener("keydown", (event) => this.#press(event));
     this.list.addEventListener("mousedown", (event) => event.preventDefault());
     this.list.addEventListener("click", ({ target, shiftKey }) => {
@@ -24,6 +30,7 @@ export class Picker {
 
   /** Start afresh, with these concepts chosen and suggestions for this query. */
   open(concepts, query = "") {
+    this.settled = concepts.length > 0 || !query;
     this.#set(concepts, query);
     this.#show([]);
     this.search();
@@ -33,7 +40,7 @@ export class Picker {
     this.chosen = concepts;
     if (this.input.value !== query) this.input.value = query;
     this.field.value = concepts.map((concept) => concept.id).join(" ");
-    this.#say(concepts.map(({ name, id }) => `${name} (${id})`).join(" + ") || "None chosen");
+    this.#say(`Chosen: ${concepts.map(({ name, id }) => `${name} (${id})`).join(" + ") || "none yet"}`);
   }
 
   search() {
@@ -102,6 +109,7 @@ export class Picker {
     if (!concept) return;
     const adding = asWell && "several" in this.element.dataset;
     this.#set(adding ? [...this.chosen.filter(({ id }) => id !== concept.id), concept] : [concept], concept.name);
+    this.settled = true;
     this.input.select();
     this.#activate(this.#options.indexOf(concept));
     this.onchoose(concept, adding);

@@ -23,13 +23,11 @@ def save(page, name):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site, chromium() as browser:
-        options = {"viewport": {"width": 1320, "height": 800}, "device_scale_factor": 1.25}
+        options = {"viewport": {"width": 1320, "height": 720}, "device_scale_factor": 1.25}
         page = new_context(browser, site.start(), **options).new_page()
         create_first_account(page, site, "curator1")
         page.get_by_role("button", name="Try the demo").click()
-        page.get_by_role("button", name="Start reviewing").wait_for()
-        page.get_by_role("link", name="Articles").click()
-        page.get_by_role("link", name="high-dose cisplatin").click()
+        page.get_by_role("button", name="Start reviewing").click()
         page.get_by_role("button", name="Cisplatin → Hearing Loss").click()
         page.keyboard.press("a")
         page.get_by_text("Saved: accept").wait_for()
@@ -40,6 +38,7 @@ def main():
         page.locator("#abstract mark", has_text="kidney disease").click()
         page.keyboard.type("renal insuff")
         page.get_by_role("option", name="Renal Insufficiency, Chronic").first.wait_for()
+        page.mouse.move(0, 0)
         save(page, "fix-mention.png")
 
 

@@ -42,7 +42,10 @@ function open(id, save) {
 
 function openMention(title, mention, save) {
   const { version } = article();
-  const form = open("mention", (fields) => save({ ...fields, version }));
+  const form = open("mention", (fields) => {
+    if (!conceptPicker.settled && !fields.remove) throw new Error("Choose a concept from the list, or empty its field for none.");
+    return save({ ...fields, version });
+  });
   const isNew = !mention.type;
   byId("mention-title").textContent = title;
   Object.assign(form.words, { value: mention.text, readOnly: !isNew });
@@ -86,7 +89,7 @@ export function fixMention(index) {
 
 export function addPair() {
   const form = open("add-pair", async (fields) => {
-    if (!fields.chemical || !fields.disease) throw new Error("Choose a chemical and a disease from the suggestions.");
+    if (!(fields.chemical && fields.disease && chemicalPicker.settled && diseasePicker.settled)) throw new Error("Choose a chemical and a disease from the suggestions.");
     const reply = await request(`${article().url}pairs/`, fields);
     const { pair } = JSON.parse(reply.text);
     remember("pair", pair);
