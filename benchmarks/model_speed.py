@@ -27,8 +27,8 @@ from cid_model.knowledge.evidence import Knowledge
 from cid_model.network.devices import by_length, token_budget
 from cid_model.network.encoder import WINDOW, Encoder, EncoderConfig, padded
 from cid_model.network.storage import build_tokenizer
-from cid_model.training.adaptation import read_pretrained
 from cid_model.training.corpora import CTD
+from cid_model.training.pretrained import read_pretrained
 
 ROUNDS = 3
 

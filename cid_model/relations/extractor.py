@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from torch.nn.functional import linear
 
 from cid_model.bundle import Manifest
 from cid_model.documents import Document
@@ -19,7 +20,7 @@ from cid_model.network.encoder import EncoderConfig
 from cid_model.predictions import EvidenceSentence, Prediction
 from cid_model.relations.batch import SENTENCE_GAPS, Batch, collate
 from cid_model.relations.hypernyms import set_aside
-from cid_model.relations.inputs import ArticleInput, Ints, count_evidence, prepare
+from cid_model.relations.inputs import COUNTS, ArticleInput, Ints, count_evidence, prepare
 from cid_model.relations.network import EVIDENCE_TYPES, RelationNetwork
 
 Number = TypeVar("Number", int, float)
@@ -38,8 +39,8 @@ class KnowledgeAttentionExtractor(Extractor):
         self.network = RelationNetwork(EncoderConfig(**manifest.config["encoder"]))
         self.network.load_state_dict(storage.read_weights(folder))
         self.network.to(device).eval().encoder.to(reading_dtype(device))
-        # Slope and intercept for each of: with knowledge, text alone, therapeutic.
-        self.calibration = torch.tensor(manifest.config["calibration"], device=device).T
+        # For each score, a weight for each of the network's opinions, and an intercept.
+        self.calibration = torch.tensor(manifest.config["calibration"], device=device)
 
     def predict(self, documents: Sequence[Document], knowledge: Knowledge | None) -> list[list[Prediction]]:
         def score(indices: list[int]) -> list[list[Prediction]]:
@@ -66,16 +67,13 @@ class KnowledgeAttentionExtractor(Extractor):
         batch = collate(articles)
         on_device = batch.to(self.device)
         reading = self.network.read(on_device)
-        verdict = alone = self.network.judge(reading, on_device, None)
-        if counts is not None:
-            verdict = self.network.judge(reading, on_device, torch.from_numpy(counts).to(self.device))
-        logits = torch.stack([verdict.logits[:, 0], alone.logits[:, 0], verdict.logits[:, 1]], 1)
-        scores = (logits * self.calibration[0] + self.calibration[1]).sigmoid()
+        known = np.zeros((len(batch.pairs), COUNTS), np.int32) if counts is None else counts
+        logits, attention = self.network.opinions(reading, on_device, torch.from_numpy(known).to(self.device))
+        scores = linear(logits.flatten(1), self.calibration[:, :-1], self.calibration[:, -1]).sigmoid()
         if counts is None:
             scores[:, 0] = scores[:, 1]
         together = np.zeros(len(scores), bool)
         together[batch.links[batch.links[:, 4] == SENTENCE_GAPS // 2, 0].numpy()] = True
-        papers = np.zeros((len(scores), 0)) if counts is None else counts[:, : len(EVIDENCE_TYPES) - 1]
         score, text_score, therapeutic_score = scores.T.tolist()
         predictions = map(
             Prediction,
@@ -86,8 +84,8 @@ class KnowledgeAttentionExtractor(Extractor):
             [value >= self.threshold for value in score],
             together.tolist(),
             _evidence_sentences(articles, batch, reading.link_weights.cpu()),
-            map(_by_type, verdict.attention.tolist()),
-            map(_by_type, papers.tolist()),
+            map(_by_type, attention.tolist()),
+            map(_by_type, known[:, : len(EVIDENCE_TYPES) - 1].tolist()),
             therapeutic_score,
         )
         return [list(islice(predictions, len(a.chemicals) * len(a.diseases))) for a in articles]

@@ -16,6 +16,7 @@ EVIDENCE_TYPES = (MARKER, THERAPEUTIC, RELATED, NULL)  # The first three are the
 SIZE = 256
 MESSAGE = 32
 KNOWLEDGE = 64
+PROFILE = FEATURES + COUNTS + 9
 
 
 @dataclass
@@ -46,6 +47,11 @@ def context_features(counts: Tensor, batch: Batch) -> Tensor:
     logs = counts.float().log1p()
     rivals = [pool(logs[:, :3], ends, batch.entities, "amax")[ends] for ends in batch.pairs.T[:2]]
     return torch.cat([logs, *(logs[:, :3] - rival for rival in rivals)], 1) / 2
+
+
+def profile_features(counts: Tensor, batch: Batch) -> Tensor:
+    """All that is known of a pair without reading a word: [pairs, PROFILE]."""
+    return torch.cat([batch.features, context_features(counts, batch), counts[:, :3] > 0], 1)
 
 
 class Rivalry(nn.Module):
@@ -95,6 +101,11 @@ class RelationNetwork(nn.Module):
         )
         self.knowledge_rivalry = Rivalry()
         self.classifier = nn.Linear(SIZE, 2)
+        self.profile = nn.Sequential(
+            *(nn.Linear(PROFILE, 128), nn.GELU(), nn.Dropout(0.3)),
+            *(nn.Linear(128, 64), nn.GELU(), nn.Dropout(0.2)),
+            nn.Linear(64, 2),
+        )
         for name, parameter in self.named_parameters():
             if name.startswith(("marks", "gaps")):
                 nn.init.normal_(parameter, std=0.02)
@@ -135,10 +146,8 @@ class RelationNetwork(nn.Module):
         ]
         return Reading(self.text_rivalry(self.pair(torch.cat(parts, 1)), batch), strength, weights)
 
-    def judge(self, reading: Reading, batch: Batch, counts: Tensor | None) -> Verdict:
+    def judge(self, reading: Reading, batch: Batch, counts: Tensor) -> Verdict:
         """Weigh the evidence, [pairs, COUNTS]. Having no knowledge is the same as knowing of no paper."""
-        if counts is None:
-            counts = batch.pairs.new_zeros(len(batch.pairs), COUNTS)
         papers = functional.pad(counts[:, : len(EVIDENCE_TYPES) - 1], (0, 1), value=1)
         evidence = self.evidence[0] + self.evidence[1] * papers.float().log1p().unsqueeze(-1)
         weighed, attention = self.attention(reading.pairs, evidence, papers > 0)
@@ -146,3 +155,16 @@ class RelationNetwork(nn.Module):
         logits = self.classifier(self.knowledge_rivalry(reading.pairs + knowledge, batch)).float()
         # The link scores add to the answer directly, which is what makes them point at the evidence.
         return Verdict(logits + functional.pad(reading.strength.unsqueeze(1), (0, 1)), attention)
+
+    def opinions(self, reading: Reading, batch: Batch, counts: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits that calibration turns into scores, [pairs, 3, 2], and the attention weights.
+
+        The rows are: induces, induces by the text alone, treats. The columns are: reader, profile.
+        """
+        views = (counts, torch.zeros_like(counts))
+        verdicts = [self.judge(reading, batch, view) for view in views]
+        informed, alone = (
+            torch.stack([verdict.logits, self.profile(profile_features(view, batch))], 2)
+            for verdict, view in zip(verdicts, views, strict=True)
+        )
+        return torch.stack([informed[:, 0], alone[:, 0], informed[:, 1]], 1), verdicts[0].attention

@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit, logit
+import torch
+from scipy.linalg import block_diag
 from sklearn.linear_model import LogisticRegression
+from tqdm import tqdm
 
 from cid_model.bundle import read_manifest, write_manifest
 from cid_model.documents import Document
@@ -15,9 +17,15 @@ from cid_model.evaluation.scores import Triple, count, triples
 from cid_model.extractor import load_extractor
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh
+from cid_model.network import storage
+from cid_model.network.devices import reading_dtype
 from cid_model.predictions import Prediction
+from cid_model.relations.batch import collate
 from cid_model.relations.candidates import entities
 from cid_model.relations.hypernyms import set_aside
+from cid_model.relations.network import RelationNetwork
+from cid_model.training.examples import annotated, build_examples
+from cid_model.training.material import by_ctd
 from cid_model.training.workspace import Workspace
 
 THRESHOLDS = np.arange(0.2, 0.605, 0.01).round(2).tolist()
@@ -25,9 +33,26 @@ SMOOTHING = 7  # Neighbouring thresholds averaged, since the F1 of one is noisy.
 CHOICES = ("zheng", "gu", "gu-stronger")
 
 
-def _platt(scores: list[float], labels: list[bool]) -> list[float]:
-    model = LogisticRegression(C=100).fit(logit(np.clip(scores, 1e-6, 1 - 1e-6))[:, None], labels)
-    return [round(float(model.coef_[0, 0]), 4), round(float(model.intercept_[0]), 4)]
+@torch.inference_mode()
+def _weights(work: Workspace, bundle: Path, knowledge: Knowledge) -> list[list[float]]:
+    """How far to trust the reader and the profile. CDR lists no cures, so CTD's own rows label those."""
+    corpora, network = work.corpora, RelationNetwork(work.encoder_config)
+    network.load_state_dict(storage.read_weights(bundle))
+    network.to(work.device).eval().encoder.to(reading_dtype(work.device))
+    examples = build_examples(corpora.cdr("dev"), annotated, work.tokenizer, knowledge, corpora.mesh)
+    own_rows, logits, cures = by_ctd(corpora.ctd), [], []
+    for example in tqdm(examples, desc="Calibrating", unit=" abstracts"):
+        batch, counts = collate([example.article]).to(work.device), torch.from_numpy(example.counts)
+        logits.append(network.opinions(network.read(batch), batch, counts.to(work.device))[0].cpu())
+        cures += [treats == 1 for _, treats in own_rows(example.document, example.article)]
+    causes = np.concatenate([example.targets[:, 0] for example in examples])
+    rows = zip(torch.cat(logits).transpose(0, 1).numpy(), (causes, causes, cures), strict=True)
+    models = [LogisticRegression(C=100).fit(opinions, labels) for opinions, labels in rows]
+    weights = np.column_stack([block_diag(*(m.coef_ for m in models)), [m.intercept_[0] for m in models]])
+    # CTD's silence on a pair lowers its score, and that is just where curators need us. Leaning toward the
+    # text finds more new relations at the same F1.
+    weights[0] += work.config["calibration"]["lean_to_text"] * (weights[1] - weights[0])
+    return [[round(float(weight), 4) for weight in row] for row in weights]
 
 
 def predicted_at(
@@ -49,18 +74,9 @@ def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
     """The final model has trained on the dev set, so it takes the dev model's choices."""
     mesh, documents, knowledge = work.corpora.mesh, work.corpora.cdr("dev"), Knowledge(work.corpora.ctd)
     gold, new = triples(documents), new_to_ctd(documents, knowledge, mesh)
-    _amend(dev_bundle, calibration=[[1.0, 0.0]] * 3)
+    calibration = _weights(work, dev_bundle, knowledge)
+    _amend(dev_bundle, calibration=calibration, hypernyms="none")
     predictions = load_extractor(dev_bundle, work.device, mesh).predict(documents, knowledge)
-    pairs = by_triple(documents, predictions)
-    labels = [triple in gold for triple in pairs]
-    slope, intercept = _platt([pair.score for pair in pairs.values()], labels)
-    calibration = [
-        [slope, intercept],
-        _platt([pair.text_score for pair in pairs.values()], labels),
-        [1.0, 0.0],
-    ]
-    for pair in pairs.values():
-        pair.score = float(expit(logit(pair.score) * slope + intercept))
 
     options: list[tuple[float, float, float, str]] = []
     for rule in CHOICES:
@@ -68,7 +84,8 @@ def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
         f1 = np.convolve([count(gold, found).f1 for found in outcomes], np.ones(SMOOTHING), "same")
         # Curators came for the relations that CTD lacks, so their recall comes before F1.
         recall = [
-            min(count(new, found).recall, work.config["threshold"]["least_new_recall"]) for found in outcomes
+            min(count(new, found).recall, work.config["calibration"]["least_new_recall"])
+            for found in outcomes
         ]
         options += zip(recall, f1, THRESHOLDS, [rule] * len(THRESHOLDS), strict=True)
     _, _, threshold, rule = max(options)

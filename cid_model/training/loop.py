@@ -46,6 +46,8 @@ def fit(
     """AdamW, warming up for a tenth of the steps and then falling to zero. Seeded by torch's seed."""
     batches = _batches(lengths, schedule, random.Random(int(torch.randint(2**31, ()))))
     network.to(device).train()
+    # Frozen, the words that training never shows stay comparable with those that it does.
+    network.get_submodule("encoder.words").requires_grad_(False)
     groups = [
         {
             "params": [p for key, p in network.named_parameters() if key.startswith("encoder.") == inner],

@@ -1,4 +1,4 @@
-"""Train the relation network, as a reader of text alone or with knowledge too."""
+"""Train the relation network's reader."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from cid_model.network.devices import in_batches, token_budget
 from cid_model.network.storage import MASK
 from cid_model.relations.batch import Batch, collate
 from cid_model.relations.inputs import SLOTS
 from cid_model.relations.network import RelationNetwork
-from cid_model.training.examples import Example, Floats
+from cid_model.training.examples import Example
 from cid_model.training.loop import Schedule, fit
 
 THINNED_SHARE = 0.15  # Of articles: they see a fraction of CTD, as with a team's few relations.
@@ -26,10 +25,19 @@ def _hide_names(batch: Batch, share: float) -> None:
     batch.tokens[..., 0].masked_fill_(hidden.gather(1, slots) & (slots > 0), MASK)
 
 
-def _thinned(counts: Tensor, batch: Batch) -> Tensor:
+def thinned(counts: Tensor, batch: Batch) -> Tensor:
     chance, kept = torch.rand(2, len(batch.tokens), device=counts.device)
     share = torch.where(chance < THINNED_SHARE, kept**3, 1)[batch.pairs[:, 2:]]
     return (counts * share + torch.rand_like(share) * 0.999).floor()
+
+
+def pair_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """Summed over pairs, for logits [2, pairs, 2]: judged without knowledge, and with it.
+
+    Training on both makes one network right, and calibrated, whether CTD is loaded or not.
+    """
+    goal, known = targets.nan_to_num().expand_as(logits), targets.new_tensor(LABEL_WEIGHTS) * ~targets.isnan()
+    return functional.binary_cross_entropy_with_logits(logits, goal, known, reduction="sum") / 2
 
 
 def fit_reader(
@@ -39,11 +47,9 @@ def fit_reader(
     schedule: Schedule,
     device: str,
     hidden_names: float,
-    with_knowledge: bool = False,
 ) -> None:
-    weights = torch.tensor(LABEL_WEIGHTS, device=device)
     # A constant divisor weighs every pair alike, whatever it is batched with.
-    pairs_a_batch = schedule.batch * np.mean([len(example.targets) for example in examples])
+    pairs_a_batch = schedule.batch * float(np.mean([len(example.targets) for example in examples]))
 
     def loss(chosen: list[Example]) -> Tensor:
         batch = collate([example.article for example in chosen]).to(device)
@@ -51,27 +57,10 @@ def fit_reader(
         counts = torch.from_numpy(np.concatenate([example.counts for example in chosen])).to(device)
         _hide_names(batch, hidden_names)
         reading = network.read(batch)
-        # Judging each pair with and without knowledge makes one network right in both cases.
-        views = [None, _thinned(counts, batch)] if with_knowledge else [None]
+        views = (counts * 0, thinned(counts, batch))
         logits = torch.stack([network.judge(reading, batch, view).logits for view in views])
-        goal, known = targets.nan_to_num().expand_as(logits), weights * ~targets.isnan()
-        total = functional.binary_cross_entropy_with_logits(logits, goal, known, reduction="sum")
-        return total / float(pairs_a_batch * len(views))
+        return pair_loss(logits, targets) / pairs_a_batch
 
     fit(
         name, network, examples, [len(example.article.tokens) for example in examples], loss, schedule, device
     )
-
-
-def read_logits(network: RelationNetwork, examples: Sequence[Example], device: str) -> Floats:
-    """What the text alone says of every pair, [pairs, 2]."""
-
-    @torch.inference_mode()
-    def run(chosen: list[Example]) -> list[Floats]:
-        batch = collate([example.article for example in chosen]).to(device)
-        with torch.autocast("cuda", torch.float16, device.startswith("cuda")):
-            logits = network.judge(network.read(batch), batch, None).logits.cpu().numpy()
-        return np.split(logits, np.cumsum([len(example.targets) for example in chosen])[:-1])
-
-    lengths = [len(example.article.tokens) for example in examples]
-    return np.concatenate(in_batches(run, examples, lengths, token_budget(device)))

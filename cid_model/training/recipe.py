@@ -9,12 +9,12 @@ from typing import Any
 from cid_model.bundle import BundleError, read_manifest, writing
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.network.devices import pick_device
-from cid_model.training.adaptation import train_encoder
 from cid_model.training.calibration import calibrate
 from cid_model.training.corpora import Corpora
-from cid_model.training.distillation import WARM, reader_name, train_reader, train_student, warm_up
 from cid_model.training.material import ANNOTATED, Material, write_annotated
-from cid_model.training.tagging import train_tagger
+from cid_model.training.pretrained import prepare_encoder
+from cid_model.training.relating import WARM, train_relations, warm_up
+from cid_model.training.tagging import WARM_TAGGER, train_tagger, warm_up_tagger
 from cid_model.training.workspace import SPLITS, Workspace
 
 
@@ -29,16 +29,15 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
         if not (folder / name).exists():
             step(work, name, *arguments)
 
-    stage("encoder", train_encoder)
+    stage("encoder", prepare_encoder)
+    stage(WARM_TAGGER, warm_up_tagger)
     for run in SPLITS:
         stage(f"tagger-{run}", train_tagger, run)
     stage(ANNOTATED, write_annotated)
     material = Material(work)
     stage(WARM, warm_up, material)
     for run in SPLITS:
-        for fold in range(config["readers"]["folds"]):
-            stage(reader_name(run, fold), train_reader, material, run, fold)
-        stage(f"relations-{run}", train_student, material, run)
+        stage(f"relations-{run}", train_relations, material, run)
     final = folder / "relations-final"
     calibrate(work, folder / "relations-dev", final)
     with writing(output, read_manifest(final)) as bundle:

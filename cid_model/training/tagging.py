@@ -1,4 +1,4 @@
-"""Train the tagger: a full-depth teacher on gold mentions, then a shallow student on its reading."""
+"""The tagger's stages: a warm-up on every corpus with gold mentions, then CDR alone."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,6 @@ from cid_model.entities.tagger import (
     INSIDE,
     OUTSIDE,
     TYPES,
-    Tagger,
     TaggerInput,
     TaggerNetwork,
     prepare,
@@ -29,6 +28,7 @@ from cid_model.training.lexicon import corpus_lexicon
 from cid_model.training.loop import Schedule, fit
 from cid_model.training.workspace import SPLITS, Workspace
 
+WARM_TAGGER = "tagger-warm"
 HIDDEN_SHARE = 0.08  # Of word pieces, so that the tagger learns contexts and not only names.
 
 
@@ -55,12 +55,6 @@ def gold_examples(
     return examples
 
 
-def taught_examples(documents: Sequence[Document], teachers: Sequence[Tagger]) -> list[Tagged]:
-    articles = prepare(documents, teachers[0].tokenizer)
-    readings = zip(*(teacher.probabilities(articles) for teacher in teachers), strict=True)
-    return [Tagged(article, np.mean(tables, 0)) for article, tables in zip(articles, readings, strict=True)]
-
-
 def fit_tagger(
     name: str, network: TaggerNetwork, examples: list[Tagged], schedule: Schedule, device: str
 ) -> None:
@@ -75,42 +69,35 @@ def fit_tagger(
     fit(name, network, examples, [len(example.targets) for example in examples], loss, schedule, device)
 
 
-def _network(work: Workspace, layers: Sequence[int] | None = None) -> TaggerNetwork:
-    encoder = work.encoder(layers)
+def _network(work: Workspace) -> TaggerNetwork:
+    encoder = work.encoder(work.config["tagger"]["layers"])
     network = TaggerNetwork(encoder.config)
     network.encoder = encoder
     return network
 
 
-def train_tagger(work: Workspace, name: str, run: str) -> None:
-    corpora, settings, device = work.corpora, work.config["tagger"], work.device
-    cdr, biored = corpora.cdr(*SPLITS[run]), corpora.usable(corpora.biored)
-    gold = gold_examples(cdr, work.tokenizer, TYPES)
-    others = gold_examples(biored, work.tokenizer, TYPES)
-    others += gold_examples(corpora.ncbi_disease, work.tokenizer, [DISEASE])
-    others += gold_examples(corpora.nlm_chem, work.tokenizer, [CHEMICAL])
-    teachers = []
-    for number in range(settings["teachers"]):
-        work.seed(number)
-        network = _network(work)
-        mixed = gold * settings["cdr_repeats"] + others
-        fit_tagger("Tagger on all corpora", network, mixed, work.schedule("tagger", "mixed"), device)
-        # The corpora draw their lines differently, and CTD's curators draw them as CDR does.
-        fit_tagger("Tagger on CDR", network, gold, work.schedule("tagger", "cdr"), device)
-        teachers.append(Tagger(network, work.vocabulary, device))
+def warm_up_tagger(work: Workspace, name: str) -> None:
+    corpora = work.corpora
+    sources = (
+        (corpora.cdr("train") * work.config["tagger"]["cdr_repeats"] + corpora.usable(corpora.biored), TYPES),
+        (corpora.ncbi_disease, (DISEASE,)),
+        (corpora.nlm_chem, (CHEMICAL,)),
+    )
+    examples = [e for documents, types in sources for e in gold_examples(documents, work.tokenizer, types)]
+    work.seed()
+    network = _network(work)
+    fit_tagger(name, network, examples, work.schedule("tagger", "warm_up"), work.device)
+    work.save(name, work.manifest("warm-up", network.encoder), network)
 
-    modern = corpora.usable(corpora.chemdisgene)
-    unlabelled = corpora.unlabelled + modern + biored + corpora.nlm_chem + [r.document for r in corpora.ade]
-    examples = taught_examples(unlabelled, teachers) + gold * settings["cdr_repeats"]
-    student = _network(work, settings["layers"])
-    fit_tagger("Small tagger", student, examples, work.schedule("tagger", "student"), device)
-    data = [
-        *(f"CDR {split}" for split in SPLITS[run]),
-        "BioRED",
-        "NCBI Disease",
-        "NLM-Chem",
-        "unlabelled abstracts",
-    ]
-    with writing(work.folder / name, work.manifest("tagger", student.encoder, data=data)) as folder:
-        storage.save(folder, student.state_dict(), work.vocabulary)
-        corpus_lexicon(corpora, cdr).save(folder)
+
+def train_tagger(work: Workspace, name: str, run: str) -> None:
+    """The corpora draw their lines differently, and CTD's curators draw them as CDR does."""
+    cdr = work.corpora.cdr(*SPLITS[run])
+    work.seed(1)
+    network = _network(work)
+    network.load_state_dict(storage.read_weights(work.folder / WARM_TAGGER))
+    fit_tagger(name, network, gold_examples(cdr, work.tokenizer, TYPES), work.schedule("tagger"), work.device)
+    data = [*(f"CDR {split}" for split in SPLITS[run]), "BioRED", "NCBI Disease", "NLM-Chem"]
+    with writing(work.folder / name, work.manifest("tagger", network.encoder, data=data)) as folder:
+        storage.save(folder, network.state_dict(), work.vocabulary)
+        corpus_lexicon(work.corpora, cdr).save(folder)

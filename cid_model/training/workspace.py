@@ -1,6 +1,5 @@
 """What the recipe's stages share. A stage saves its result here, and is skipped when it is found."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -39,13 +38,12 @@ class Workspace:
     def encoder_config(self) -> EncoderConfig:
         return EncoderConfig(**read_manifest(self.folder / "encoder").config["encoder"])
 
-    def encoder(self, layers: Sequence[int] | None = None) -> Encoder:
-        """A fresh copy of the adapted encoder, or of some of its layers."""
+    def encoder(self, layers: int | None = None) -> Encoder:
+        """A fresh copy of the pretrained encoder, or of its lowest layers."""
         encoder = Encoder(self.encoder_config)
         encoder.load_state_dict(storage.read_weights(self.folder / "encoder"))
-        if layers is not None:
-            encoder.layers = nn.ModuleList(encoder.layers[layer] for layer in layers)
-            encoder.config = replace(encoder.config, layers=len(layers))
+        encoder.layers = encoder.layers[:layers]
+        encoder.config = replace(encoder.config, layers=len(encoder.layers))
         return encoder
 
     def schedule(self, stage: str, key: str = "schedule") -> Schedule:

@@ -20,21 +20,21 @@ from cid_model.knowledge.evidence import MARKER
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.network.storage import SPECIAL_TOKENS, build_tokenizer
 from cid_model.relations.inputs import prepare
-from cid_model.training.adaptation import LAYER_PARTS
 from cid_model.training.corpora import CTD, Corpora
 from cid_model.training.examples import decided
+from cid_model.training.pretrained import LAYER_PARTS
 from tests.articles import CATALEPSY, CISPLATIN, LIDOCAINE, NAMES, SEIZURES, article
 
 SIZE = 32
 TEST_PMID = 900003000
 SMALL = [
     "encoder.heads=2",
-    "encoder.schedule={epochs=1,batch=16,rate=1e-3}",
-    "tagger.teachers=1",
-    "tagger.layers=[0]",
-    *(f"tagger.{key}={{epochs=3,batch=16,rate=1e-2,head_rate=1e-2}}" for key in ("mixed", "cdr", "student")),
-    "readers.folds=2",
-    *(f"{key}.schedule={{epochs=2,batch=16,rate=3e-3}}" for key in ("warm_up", "readers", "student")),
+    "profile.steps=50",
+    *(
+        f"{key}={{epochs=2,batch=8,rate=1e-2,head_rate=1e-2}}"
+        for key in ("tagger.warm_up", "tagger.schedule")
+    ),
+    *(f"{key}={{epochs=2,batch=8,rate=3e-3}}" for key in ("relations.warm_up", "relations.schedule")),
 ]
 
 
@@ -58,7 +58,7 @@ def pubtator(documents):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 60))
+    plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 5))
     modern = list(invented(900004000, 20))
     labels = {RelationType.CID: "marker/mechanism", RelationType.THERAPEUTIC: "therapeutic"}
     files = {
@@ -75,7 +75,7 @@ def folder(tmp_path_factory):
         "extra/ncbi-disease.pubtator.gz": pubtator(invented(TEST_PMID, 10)),
         "extra/nlm-chem.pubtator.gz": pubtator(invented(900007000, 5)),
         "extra/unlabelled.pubtator.xz": pubtator(plain),
-        "extra/ade.positive.txt.gz": "900008001|Here lidocaine caused seizures.|seizures|41|49|lidocaine|24|33\n",
+        "extra/ade.positive.txt.gz": "900008001|Lidocaine caused seizures.|seizures|36|44|Lidocaine|19|28\n",
         "extra/ade.negative.txt.gz": "900008001 NEG A study.\n",
         CTD: "".join(format_ctd([CtdRow("x", CISPLATIN, "", "y", SEIZURES, MARKER, (TEST_PMID, 900005001))])),
         "decisions.pubtator": pubtator(invented(900009000, 5)),
@@ -138,7 +138,7 @@ def test_training_never_sees_a_scored_article(folder):
 
 def test_ade_sentences_become_a_report_with_relations(folder):
     (report,) = Corpora(folder, shipped_mesh()).ade
-    assert report.document.text == "A study. Here lidocaine caused seizures."
+    assert report.document.text == "A study. Lidocaine caused seizures."
     tagged = article(report.document.title, report.document.abstract)
     assert report.with_relations(tagged).relations == (Relation(LIDOCAINE, SEIZURES),)
 
