@@ -4,7 +4,7 @@ import re
 import threading
 import time
 import uuid
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,14 +66,18 @@ class Rig:
         yield worker
         self.site.kill(worker)
 
+    def sql(self, statement):
+        with closing(psycopg2.connect(self.site.env["DATABASE_URL"])) as connection:
+            connection.autocommit = True
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.description and cursor.fetchone()[0]
+
     def settle(self):
         """Do now what autovacuum would do within minutes, so that it is no part of the next figure."""
-        if url := self.site.env["DATABASE_URL"]:
-            connection = psycopg2.connect(url)
-            connection.autocommit = True
-            connection.cursor().execute("VACUUM ANALYZE")
-            connection.cursor().execute("CHECKPOINT")
-            connection.close()
+        if self.service_pids:
+            self.sql("VACUUM ANALYZE")
+            self.sql("CHECKPOINT")
 
 
 @contextmanager

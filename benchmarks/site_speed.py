@@ -183,6 +183,8 @@ def pages(rig, folder, options):
     every_list(rig, api, collection)
     review_in_bulk(rig, collection, options.articles)
     exports(rig, api, collection)
+    if not options.sqlite:
+        show("Database", rig.sql("SELECT pg_size_pretty(pg_database_size(current_database()))"))
 
 
 def ctd(rig, folder, options):

@@ -49,6 +49,7 @@ class Candidate(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["collection", "id"], name="candidate_order"),
+            models.Index(fields=["collection", "score"], name="candidate_score"),
             models.Index(
                 fields=["collection", "id"], condition=Q(predicted=True), name="candidate_predicted"
             ),
