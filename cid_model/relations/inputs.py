@@ -17,6 +17,7 @@ from cid_model.relations.hypernyms import narrower
 
 SLOTS = 16  # Entities of one kind that the encoder can tell apart by their mark alone.
 TOXICITY = "D064420"  # Nearly every toxicity paper mentions it, and curators nearly never use it.
+MOST_MENTIONS = 1000  # Of one kind. Past it all are read but not all paired, as pairings grow by the square.
 COUNTS = 9  # The columns of `count_evidence`.
 
 Ints = NDArray[np.int32]
@@ -71,10 +72,12 @@ def _article(
     tokens[: encoding.char_to_token(len(document.title) + 1), 3] = 1
     mentions, concepts, hierarchy = [], [], []
     for kind, (group, offset) in enumerate(((chemicals, 0), (diseases, len(chemicals)))):
+        step = 1 + sum([len(entity.mentions) for entity in group]) // MOST_MENTIONS
         for rank, entity in enumerate(group):
-            for mention in entity.mentions:
+            for number, mention in enumerate(entity.mentions):
                 first, last = _token_span(encoding, mention)
-                mentions.append((offset + rank, first, last, bisect_right(starts, mention.start) - 1))
+                if number % step == 0:
+                    mentions.append((offset + rank, first, last, bisect_right(starts, mention.start) - 1))
                 tokens[first : last + 1, 1] = 2 * kind + 2
                 tokens[first : last + 1, 2] = 1 + kind * SLOTS + rank % SLOTS
                 tokens[first, 1] = 2 * kind + 1

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.network.storage import SPECIAL_TOKENS, build_tokenizer
 from cid_model.relations.batch import MOST_LINKS, collate
-from cid_model.relations.inputs import prepare
+from cid_model.relations.inputs import MOST_MENTIONS, prepare
 from tests.articles import ACUTE_KIDNEY_INJURY, KIDNEY_DISEASES, NAMES, article
 
 texts = st.lists(st.sampled_from([*NAMES, "and", ". Then"]), max_size=12).map(" ".join)
@@ -39,6 +39,13 @@ def test_links_and_hierarchy_match_plain_loops(abstracts):
     }
     assert set(map(tuple, batch.hierarchy.tolist())) == edges
     assert batch.features.isfinite().all()
+
+
+def test_thousands_of_mentions_are_all_marked_but_thinned_for_pairing():
+    (crowded,) = inputs("Lidocaine gave seizures. " * 3000 + "Haloperidol gave catalepsy.")
+    assert (crowded.tokens[:, 1] > 0).sum() == 6004
+    assert len(crowded.mentions) < 2 * MOST_MENTIONS
+    assert set(crowded.mentions[:, 0]) == {0, 1, 2, 3}
 
 
 def test_a_crowded_article_keeps_each_pairs_nearest_links():
