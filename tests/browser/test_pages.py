@@ -55,6 +55,7 @@ def test_a_bad_pmid_is_named_and_good_ones_are_imported(open_page, api, services
     page.get_by_label("PMIDs").fill("900000311, banana")
     page.get_by_role("button", name="Count").click()
     expect(page.locator("#alarm")).to_contain_text("banana")
+    assert_accessible(page)
     page.get_by_label("PMIDs").fill("PMID: 900000311")
     page.get_by_role("button", name="Count").click()
     page.get_by_role("button", name="Import 1 article").click()
@@ -68,6 +69,8 @@ def test_the_list_is_searched_and_paged_and_next_keeps_to_its_filter(open_page, 
     articles[27:29] = [document(900000500 + n, "Haloperidol and catalepsy.") for n in range(2)]
     api.wait(api.upload(collection, pubtator(*articles)))
     page = open_page("lead")
+    page.goto(f"/collections/{collection}/imports/")
+    assert_accessible(page)
     page.goto(f"/collections/{collection}/")
     page.keyboard.press("]")
     expect(page.locator("[data-row]")).to_have_count(5)
@@ -78,6 +81,7 @@ def test_the_list_is_searched_and_paged_and_next_keeps_to_its_filter(open_page, 
     for finished in range(2):
         expect(page.locator("#place")).to_contain_text(f"{finished} of 30 finished")
         expect(page.locator("#title")).to_have_text("Haloperidol and catalepsy.")
+        expect(page.locator(".selected")).to_be_visible()
         page.keyboard.press("n")
     expect(page.get_by_text("Nothing is waiting for you within this filter")).to_be_visible()
 
@@ -166,3 +170,16 @@ def test_the_first_page_is_small_and_asks_no_other_host(open_page, api, site):
     )
     assert all(url.startswith(site.url) for url, _ in loads)
     assert 10_000 < sum(size for _, size in loads) < 200_000
+
+
+def test_a_job_waits_visibly_without_a_worker_and_ends_when_one_starts(
+    open_page, new_site, word_model_environment
+):
+    with new_site(**word_model_environment) as idle:
+        api = idle.start("--no-worker").add_user("lead")
+        page = open_page("lead", base_url=idle.url)
+        page.goto(f"/jobs/{api.upload(api.new_collection(), pubtator(document(900000701)))}/")
+        expect(page.get_by_text("No worker is running.")).to_be_visible()
+        assert_accessible(page)
+        idle.spawn("worker")
+        expect(page.get_by_role("button", name="Start reviewing")).to_be_visible()

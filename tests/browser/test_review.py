@@ -306,11 +306,17 @@ def test_help_is_one_key_away_and_takes_no_verdicts(review, key, heading):
 def test_new_scores_move_neither_the_selection_nor_a_verdict(review):
     page = review()
     release = hold(page, "**/scores/")
+
+    def as_if_the_worker_were_slower(route):
+        page_text = route.fetch().text().replace("data-editable", "data-editable data-awaits-scores")
+        route.fulfill(body=page_text, content_type="text/html; charset=utf-8")
+
+    page.route(page.url, as_if_the_worker_were_slower, times=1)
     page.locator("#title mark").first.click()
     page.get_by_role("button", name="Remove").click()
-    expect(page.locator("#scoring")).to_be_visible()
+    expect_statuses(page, "", "")
     page.get_by_role("button", name="Haloperidol → Seizures").click()
     release()
-    expect(page.locator("#scoring")).to_be_hidden()
+    expect(page.locator("[data-awaits-scores]")).to_have_count(0)
     page.keyboard.press("a")
     expect_statuses(page, "", "Accepted")

@@ -56,7 +56,7 @@ export function refresh({ select, blocking } = {}) {
       const address = new URL(location);
       // New scores must not fold the selected pair away.
       const isProminent = pairs.selected && !pairs.selected.closest("details");
-      if (isProminent && !select) address.searchParams.set("pair", pairs.selected.id.replace("pair-", ""));
+      if (isProminent && !blocking) address.searchParams.set("pair", pairs.selected.id.replace("pair-", ""));
       const { text } = await request(address);
       // Decisions typed meanwhile were made on the old page, and must be checked against what it showed.
       if (outbox.tasks.some((other) => other.leaves)) return;
