@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from cid_model.bundle import SHIPPED_TAGGER, read_manifest
 from cid_model.documents import CHEMICAL, DISEASE, Document
 from cid_model.network import storage
-from cid_model.network.devices import in_batches, pick_device, reading_dtype, token_budget
+from cid_model.network.devices import in_batches, pick_device, reading_dtype
 from cid_model.network.encoder import Encoder, EncoderConfig, padded
 
 TYPES = (CHEMICAL, DISEASE)
@@ -88,7 +88,7 @@ class Tagger:
             table = self.network(tokens).softmax(-1).cpu().numpy()
             return [rows[: len(article.tokens)] for rows, article in zip(table, batch, strict=True)]
 
-        return in_batches(run, inputs, [len(article.tokens) for article in inputs], token_budget(self.device))
+        return in_batches(run, inputs, [len(article.tokens) for article in inputs], self.device)
 
     def spans(self, documents: Sequence[Document], least: float = 0.5) -> list[list[Span]]:
         """Runs of whole words that are in a mention with probability `least` or more, in reading order."""

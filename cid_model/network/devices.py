@@ -1,12 +1,16 @@
 """Where a network runs, in what precision, and in what batches."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 import torch
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+MOST_THREADS = 8  # Each holds a batch in memory.
 
 
 def pick_device(name: str | None) -> str:
@@ -26,7 +30,7 @@ def reading_dtype(device: str) -> torch.dtype:
 
 def token_budget(device: str) -> int:
     """A CPU is fastest when a batch stays in its cache, a GPU when it is kept full."""
-    return 1536 if device == "cpu" else 65536
+    return 1024 if device == "cpu" else 65536
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -41,18 +45,35 @@ def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
         yield batch
 
 
+@cache
+def _cpu_threads() -> ThreadPoolExecutor:
+    """Each core takes whole batches. Sharing one batch, they wait for each other after every small step,
+    which is many times slower as soon as anything else wants a core."""
+    cores = torch.get_num_threads()
+    workers = min(cores, MOST_THREADS)
+
+    def start() -> None:
+        torch.get_num_threads()  # A thread's first call applies torch's default, which would undo ours.
+        torch.set_num_threads(cores // workers)
+
+    return ThreadPoolExecutor(workers, initializer=start)
+
+
 def in_batches(
-    run: Callable[[list[Item]], list[Result]], items: Sequence[Item], lengths: Sequence[int], budget: int
+    run: Callable[[list[Item]], list[Result]], items: Sequence[Item], lengths: Sequence[int], device: str
 ) -> list[Result]:
     """`run` over all items, in their order. A batch that exhausts the GPU's memory is halved."""
-    results: dict[int, Result] = {}
-    pending = list(by_length(lengths, budget))
-    while pending:
-        batch = pending.pop()
+
+    def attempt(batch: list[int]) -> list[tuple[int, Result]]:
         try:
-            results.update(zip(batch, run([items[index] for index in batch]), strict=True))
+            return list(zip(batch, run([items[index] for index in batch]), strict=True))
         except torch.OutOfMemoryError:
             if len(batch) == 1:
                 raise
-            pending += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+        # Outside the handler, whose traceback holds on to the failed batch's tensors.
+        return attempt(batch[: len(batch) // 2]) + attempt(batch[len(batch) // 2 :])
+
+    batches = list(by_length(lengths, token_budget(device)))[::-1]
+    done = _cpu_threads().map(attempt, batches) if device == "cpu" else map(attempt, batches)
+    results = dict(chain.from_iterable(done))
     return [results[index] for index in range(len(items))]

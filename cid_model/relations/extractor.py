@@ -15,7 +15,7 @@ from cid_model.extractor import Extractor
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh
 from cid_model.network import storage
-from cid_model.network.devices import in_batches, pick_device, reading_dtype, token_budget
+from cid_model.network.devices import in_batches, pick_device, reading_dtype
 from cid_model.network.encoder import EncoderConfig
 from cid_model.predictions import EvidenceSentence, Prediction
 from cid_model.relations.batch import SENTENCE_GAPS, Batch, collate
@@ -54,7 +54,7 @@ class KnowledgeAttentionExtractor(Extractor):
         inputs = {n: a for n, a in enumerate(prepare(documents, self.tokenizer, self.mesh)) if a}
         # Pairs take memory as tokens do, so a crowded article counts as a long one.
         sizes = [max(len(a.tokens), len(a.chemicals) * len(a.diseases) // 4) for a in inputs.values()]
-        scored = in_batches(score, list(inputs), sizes, token_budget(self.device))
+        scored = in_batches(score, list(inputs), sizes, self.device)
         results: list[list[Prediction]] = [[] for _ in documents]
         for (index, article), predictions in zip(inputs.items(), scored, strict=True):
             rule = self.manifest.config["hypernyms"]

@@ -33,7 +33,7 @@ def test_a_batch_that_exhausts_memory_is_halved():
             raise torch.OutOfMemoryError
         return [item * 10 for item in batch]
 
-    assert in_batches(run, [3, 1, 2, 5, 4], [3, 1, 2, 5, 4], budget=100) == [30, 10, 20, 50, 40]
+    assert in_batches(run, [3, 1, 2, 5, 4], [3, 1, 2, 5, 4], "cpu") == [30, 10, 20, 50, 40]
 
 
 def test_one_article_that_exhausts_memory_is_an_error():
@@ -41,4 +41,4 @@ def test_one_article_that_exhausts_memory_is_an_error():
         raise torch.OutOfMemoryError
 
     with pytest.raises(torch.OutOfMemoryError):
-        in_batches(run, [1, 2], [1, 2], budget=100)
+        in_batches(run, [1, 2], [1, 2], "cpu")
