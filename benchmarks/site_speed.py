@@ -33,7 +33,14 @@ PAGES = [
 API_LISTS = [
     *["articles/", "articles/?q=nephrotoxicity", "candidates/", "candidates/?predicted=true"],
     *[f"candidates/?{PAIR}", "candidates/?disease=D007674", "candidates/?outcome=disputed"],
-    *["candidates/?min_score=0.9999", "decisions/", "decisions/?verdict=unsure", "jobs/", "held/"],
+    *[
+        "candidates/?min_score=0.99",
+        "candidates/?min_score=0.9999",
+        "decisions/",
+        "decisions/?verdict=unsure",
+        "jobs/",
+        "held/",
+    ],
 ]
 
 

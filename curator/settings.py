@@ -133,6 +133,9 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
     }
     # Threads share an in-memory test database without waiting for its locks, so tests use a file too.
     _database["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+else:
+    # PostgreSQL's compiler takes longer over a page's query than running it does.
+    _database.setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 MEDIA_ROOT = DATA_DIR / "files"
