@@ -169,8 +169,9 @@ def test_one_file_is_imported_twice_at_once(cluster):
 
     wait_until(lambda: all(c.get("articles", 0) + c.get("duplicates", 0) == 3000 for c in counts()), "both")
     for job in jobs:
-        assert cluster.api.post(f"jobs/{job}/cancel/").json()["error"] == ""
+        cluster.api.post(f"jobs/{job}/cancel/")  # One that found only duplicates has ended already.
     assert sum(c.get("articles", 0) for c in counts()) == 3000
+    assert query(cluster, "SELECT count(*) FROM corpus_article WHERE job_id IN %s", tuple(jobs)) == 3000
     first.check()
 
 
