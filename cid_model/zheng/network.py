@@ -16,7 +16,7 @@ class LastStates(nn.Module):
     def __init__(self, input_size: int, size: int) -> None:
         super().__init__()
         # The bias is the weight of one more input, 1 at a step and 0 in the padding. The backward LSTM then
-        # stays at zero through the padding without packed sequences, which a CUDA graph can't replay.
+        # stays at zero through the padding without packed sequences, which oneDNN's fast LSTM can't take.
         self.lstm = nn.LSTM(input_size + 1, size // 2, bias=False, batch_first=True, bidirectional=True)
         for name, weight in self.lstm.named_parameters():  # Keras's initial values.
             if name.startswith("weight_hh"):

@@ -28,7 +28,7 @@ from cid_model.zheng.pretrained import relation_vectors, text_vectors
 from cid_model.zheng.scoring import THRESHOLD, Scores, score
 from cid_model.zheng.settings import Settings
 from cid_model.zheng.text import Article, read_article
-from cid_model.zheng.trainer import GraphTrainer, Split, Trainer
+from cid_model.zheng.trainer import Split, Trainer
 from cid_model.zheng.vocabulary import Vocabulary
 from cid_model.zheng.word2vec import Vectors
 
@@ -64,8 +64,7 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
     data = read_data(settings, corpora, mesh)
     network, vocabulary = initial_network(data, corpora, mesh, output.parent / "pretrained")
 
-    kind = GraphTrainer if device.startswith("cuda") else Trainer
-    trainer = kind(
+    trainer = Trainer(
         network.to(device), data.split(data.train, vocabulary), data.split(data.held_out, vocabulary)
     )
     while not trainer.finished:

@@ -9,7 +9,7 @@ from cid_model.zheng.network import LastStates, Network
 from cid_model.zheng.scoring import score
 from cid_model.zheng.settings import Settings
 from cid_model.zheng.text import read_article
-from cid_model.zheng.trainer import GraphTrainer, Split, Trainer
+from cid_model.zheng.trainer import Split, Trainer
 from cid_model.zheng.vocabulary import Vocabulary
 from tests.papers import article, case_report, config
 
@@ -80,16 +80,3 @@ def test_scores_do_not_depend_on_the_batch():
     network, both = build()
     alone = score(network, *build(DOCUMENTS[:1])[1])
     np.testing.assert_allclose(score(network, *both).scores[:6], alone.scores, atol=1e-5)
-
-
-def test_replayed_steps_learn_the_same_as_plain_ones():
-    if not torch.cuda.is_available():
-        pytest.skip("needs a CUDA device")
-    scores = []
-    for kind in (Trainer, GraphTrainer):
-        network, split = build(dropout=0.0, batch=2, learning_rate=1e-4)
-        trainer = kind(network.cuda(), split, split)
-        for _ in range(3):
-            list(trainer.epoch())
-        scores.append(score(network, *split).scores)
-    np.testing.assert_allclose(*scores, atol=0.02)
