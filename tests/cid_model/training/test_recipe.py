@@ -61,9 +61,15 @@ def folder(tmp_path_factory):
     plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 5))
     modern = list(invented(900004000, 20))
     labels = {RelationType.CID: "marker/mechanism", RelationType.THERAPEUTIC: "therapeutic"}
+    dev = list(invented(900002000, 20))
+    ctd = [CtdRow("x", CISPLATIN, "", "y", SEIZURES, MARKER, (TEST_PMID, 900005001))] + [
+        CtdRow("x", r.chemical, "", "y", r.disease, labels[r.type], (d.pmid,))
+        for d in dev
+        for r in d.relations
+    ]
     files = {
         "cdr/train.pubtator": pubtator(invented(900001000, 40)),
-        "cdr/dev.pubtator": pubtator(invented(900002000, 20)),
+        "cdr/dev.pubtator": pubtator(dev),
         "cdr/test.pubtator": pubtator(invented(TEST_PMID, 5)),
         "extra/chemdisgene.pubtator.gz": pubtator(modern),
         "extra/chemdisgene.relations.tsv.gz": "".join(
@@ -77,7 +83,7 @@ def folder(tmp_path_factory):
         "extra/unlabelled.pubtator.xz": pubtator(plain),
         "extra/ade.positive.txt.gz": "900008001|Lidocaine caused seizures.|seizures|36|44|Lidocaine|19|28\n",
         "extra/ade.negative.txt.gz": "900008001 NEG A study.\n",
-        CTD: "".join(format_ctd([CtdRow("x", CISPLATIN, "", "y", SEIZURES, MARKER, (TEST_PMID, 900005001))])),
+        CTD: "".join(format_ctd(ctd)),
         "decisions.pubtator": pubtator(invented(900009000, 5)),
     }
     folder = tmp_path_factory.mktemp("corpora")
