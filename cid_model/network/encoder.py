@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
@@ -20,6 +21,20 @@ class EncoderConfig:
     heads: int = 12
 
 
+def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tensor:
+    """Attention over [articles, heads, length, size], with a mask [articles, 1, 1, length] on keys."""
+    if not (query.is_cpu and query.dtype == torch.bfloat16):
+        return functional.scaled_dot_product_attention(query, key, value, mask)
+    # PyTorch's fused CPU kernel gains nothing from bfloat16. Plain products do, if they fit the cache.
+    biases, scale = torch.where(mask, 0, -torch.inf).to(query.dtype), query.shape[-1] ** -0.5
+    parts = [
+        torch.baddbmm(bias, queries, keys.mT, alpha=scale).softmax(-1) @ values
+        for bias, *article in zip(biases, query, key, value, strict=True)
+        for queries, keys, values in zip(*(torch.split(part, 4) for part in article), strict=True)
+    ]
+    return torch.cat(parts).view_as(query)
+
+
 class Layer(nn.Module):
     def __init__(self, config: EncoderConfig) -> None:
         super().__init__()
@@ -34,7 +49,7 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         query, key, value = self.qkv(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        context = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+        context = attend(query, key, value, mask).transpose(1, 2).flatten(2)
         states = self.mix_norm(states + self.dropout(self.mix(context)))
         output: Tensor = self.norm(states + self.dropout(self.shrink(functional.gelu(self.expand(states)))))
         return output

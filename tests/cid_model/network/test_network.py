@@ -3,7 +3,7 @@ import torch
 
 from cid_model.network import storage
 from cid_model.network.devices import in_batches
-from cid_model.network.encoder import Encoder, EncoderConfig
+from cid_model.network.encoder import Encoder, EncoderConfig, attend
 
 
 @pytest.mark.parametrize("length", [5, 511, 512, 513, 896, 897, 1300])
@@ -15,6 +15,15 @@ def test_every_token_is_read_whatever_the_padding(length):
     alone = encoder(tokens[:1, :length])[0]
     assert alone.abs().sum(1).min() > 0
     torch.testing.assert_close(encoder(tokens)[0, :length], alone, atol=1e-5, rtol=0)
+
+
+def test_attention_in_bfloat16_matches_the_fused_kernel():
+    torch.manual_seed(0)
+    inputs = torch.randn(3, 2, 6, 20, 8).bfloat16()
+    mask = (torch.arange(20) < torch.tensor([[20], [7]]))[:, None, None]
+    torch.testing.assert_close(
+        attend(*inputs, mask).float(), attend(*inputs.float(), mask), atol=0.03, rtol=0
+    )
 
 
 def test_weights_come_back_within_one_step_of_eight_bits(tmp_path):
