@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import assert_accessible, new_context, sign_in
+from tests.services import wait_until
 from tests.word_model import document, pubtator
 
 # The word model predicts the pairs of the title, in this order. Those with catalepsy are less likely.
@@ -162,9 +163,11 @@ def test_a_stale_tab_gets_a_conflict_and_overwrites_nothing(review):
 def test_a_lost_connection_is_loud_and_loses_nothing(review):
     page = review()
     held = []
-    page.route(DECIDE, lambda route: held.append(route), times=1)
+    page.route(DECIDE, lambda route: route.continue_() if held else held.append(route))
     page.keyboard.type("arn")
     expect_statuses(page, "Saving…", "Saving…", "", "")
+    # Playwright runs the route's handler only while it is being called.
+    wait_until(lambda: page.title() and held, "the request")
     held[0].abort()
     expect(page.locator("#failure")).to_contain_text("Not saved: accept Cisplatin → Kidney Diseases")
     page.keyboard.type("aa")
