@@ -131,7 +131,8 @@ def work_for(seconds, reviewer, collection):
     """Two decisions and on to the next article, without pauses. Returns how long each decision took."""
     waits, end = [], time.perf_counter() + seconds
     reviewer.start(collection)
-    while time.perf_counter() < end:
+    # Without pauses, a reviewer can outrun the scoring and empty the queue.
+    while time.perf_counter() < end and "/articles/" in reviewer.page.url:
         for pair in reviewer.pairs()[:2]:
             started = time.perf_counter()
             reviewer.decide(*pair)
