@@ -79,22 +79,17 @@ class Tagger:
         network.load_state_dict(storage.read_weights(folder))
         return cls(network, storage.read_vocabulary(folder), pick_device(device))
 
-    def probabilities(self, inputs: Sequence[TaggerInput]) -> list[NDArray[np.float32]]:
-        """For each article, [length, types, 3]."""
-
-        @torch.inference_mode()
-        def run(batch: list[TaggerInput]) -> list[NDArray[np.float32]]:
-            tokens = torch.from_numpy(padded([article.tokens for article in batch])).to(self.device)
-            table = self.network(tokens).softmax(-1).cpu().numpy()
-            return [rows[: len(article.tokens)] for rows, article in zip(table, batch, strict=True)]
-
-        return in_batches(run, inputs, [len(article.tokens) for article in inputs], self.device)
-
     def spans(self, documents: Sequence[Document], least: float = 0.5) -> list[list[Span]]:
         """Runs of whole words that are in a mention with probability `least` or more, in reading order."""
+
+        @torch.inference_mode()
+        def run(batch: list[TaggerInput]) -> list[list[Span]]:
+            tokens = torch.from_numpy(padded([article.tokens for article in batch])).to(self.device)
+            tables = self.network(tokens).softmax(-1).cpu().numpy()
+            return [self._decode(article, table, least) for article, table in zip(batch, tables, strict=True)]
+
         inputs = prepare(documents, self.tokenizer)
-        tables = self.probabilities(inputs)
-        return [self._decode(article, table, least) for article, table in zip(inputs, tables, strict=True)]
+        return in_batches(run, inputs, [len(article.tokens) for article in inputs], self.device)
 
     def _decode(self, article: TaggerInput, table: NDArray[np.float32], least: float) -> list[Span]:
         # The first and last pieces are [CLS] and [SEP].
