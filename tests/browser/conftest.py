@@ -22,6 +22,9 @@ def open_page(browser, site):
     def open_page(username=None, **options):
         context = new_context(browser, site, **options)
         contexts.append(context)
+        # Chromium turns interception on some time after a test asks, so a quick request would slip past the
+        # test's route. Any route keeps it on from the start.
+        context.route("**/never-requested", lambda route: route.abort())
         context.on("weberror", lambda error: errors.append(error.error.stack))
         context.on("console", note_breach)
         page = context.new_page()
