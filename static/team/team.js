@@ -4,11 +4,46 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const row = event.target.closest("[data-row]");
   const control = row?.querySelector(`[data-row-key="${CSS.escape(event.key)}"]`);
+  // A row's first verdict brings its Undo button only with the reply.
+  if (event.key === "z" && row?.querySelector(SAVING)) return wait(row, "z");
   if (!control) return;
   event.preventDefault();
   control.click();
   // The next key must land on the next row however slowly the server answers.
   if (event.key !== "z" && row.nextElementSibling?.matches("[data-row]")) row.nextElementSibling.focus();
+});
+
+// What is pressed while a row is saving is pressed again on the row that the reply brings.
+const SAVING = ".verdicts.htmx-request";
+const waiting = new Map();
+
+function wait(row, key) {
+  const typed = [...row.querySelectorAll(".verdicts :is(.reason, .note)")].map(({ name, value }) => [name, value]);
+  waiting.set(row.id, [...(waiting.get(row.id) ?? []), { key, typed }]);
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest(`${SAVING} [data-row-key]`);
+  if (!button) return;
+  event.preventDefault();
+  // The second half of a double click is no second decision.
+  if (event.detail < 2) wait(button.closest("[data-row]"), button.dataset.rowKey);
+}, { capture: true });
+
+document.addEventListener("htmx:afterSettle", ({ target: row }) => {
+  const presses = waiting.get(row.id) ?? [];
+  waiting.delete(row.id);
+  // After a conflict, the curator must see the row before deciding again.
+  if (row.querySelector("[role=alert]")) return;
+  for (const { key, typed } of presses) {
+    for (const [name, value] of typed) row.querySelector(`.verdicts [name=${name}]`).value = value;
+    if (row.querySelector(SAVING)) wait(row, key);
+    else row.querySelector(`[data-row-key="${key}"]`)?.click();
+  }
+});
+
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (!detail.successful) waiting.delete(target.closest("[data-row]")?.id);
 });
 
 // A reason chosen for a pair that is already rejected is saved at once.

@@ -48,6 +48,19 @@ def create_first_account(page, site, username):
     page.wait_for_url("/")
 
 
+def hold(page, pattern):
+    """Keep requests from the server until the returned function is called."""
+    held, is_open = [], []
+    page.route(pattern, lambda route: route.continue_() if is_open else held.append(route))
+
+    def release():
+        is_open.append(True)
+        for route in held:
+            route.continue_()
+
+    return release
+
+
 def assert_accessible(page):
     """No axe violation of any weight, and no sideways scrolling at 1,024 px, in light and in dark."""
     size = page.viewport_size

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import assert_accessible, new_context, sign_in
+from tests.browser.chromium import assert_accessible, hold, new_context, sign_in
 from tests.services import wait_until
 from tests.word_model import document, pubtator
 
@@ -56,19 +56,6 @@ def review(open_page, api, cookies):
 
 def expect_statuses(page, *statuses):
     expect(page.locator("#pairs > .pair-list .status")).to_have_text(list(statuses))
-
-
-def hold(page, pattern):
-    """Keep requests from the server until the returned function is called."""
-    held, is_open = [], []
-    page.route(pattern, lambda route: route.continue_() if is_open else held.append(route))
-
-    def release():
-        is_open.append(True)
-        for route in held:
-            route.continue_()
-
-    return release
 
 
 def select_words(page, words):

@@ -1,13 +1,14 @@
 """A lead and two curators, from an invitation to the export."""
 
 import hashlib
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.chromium import assert_accessible
+from tests.browser.chromium import assert_accessible, hold
 from tests.site import PASSWORD
 from tests.team import ctd_rows
 from tests.word_model import CISPLATIN, KIDNEY, SEIZURES, document, pubtator, write_bundle
@@ -158,6 +159,21 @@ def test_deciding_across_articles(lead):
     expect(outcomes).to_have_text(["Accepted", "Rejected", "Rejected"])
     lead.get_by_role("button", name="Undo all 2").click()
     expect(outcomes).to_have_text(["Accepted", "Therapeutic"])
+
+
+def test_keys_pressed_while_a_row_is_saving_count_in_order(lead, api):
+    collection = lead.url.split("/")[-2]
+    lead.goto(f"/collections/{collection}/relations/pair/?chemical={CISPLATIN}&disease={KIDNEY}")
+    release = hold(lead, "**/sentence/")
+    lead.keyboard.type("jakukr" + "tkz")
+    release()
+
+    expect(lead.locator(".case .side .badge")).to_have_text(["Rejected"])
+    expect(lead.locator(".htmx-request")).to_have_count(0)
+    lead.reload()
+    expect(lead.locator(".case .side .badge")).to_have_text(["Rejected"])
+    lead.get_by_role("link", name="History").first.click()
+    expect(lead.get_by_role("main")).to_contain_text(re.compile("Accept.*Unsure.*Reject", re.S))
 
 
 def test_a_lost_reply_is_loud_and_its_retry_is_not_doubled(lead, api):
