@@ -1,5 +1,6 @@
 """Where a network runs, in what precision, and in what batches."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -18,6 +19,9 @@ def pick_device(name: str | None) -> str:
         raise ValueError("PyTorch finds no CUDA device here. Leave the device out to use the CPU.")
     # cuDNN's attention compiles itself anew for each shape of batch, and no two of ours are alike.
     torch.backends.cuda.enable_cudnn_sdp(False)
+    # So do the CPU's kernels, and keeping the last 1,024 of those takes 700 MB.
+    for cache_size in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache_size, "64")
     return name or ("cuda" if torch.cuda.is_available() else "cpu")
 
 
