@@ -1,5 +1,6 @@
 """What each `cid-model` command does. Those that need torch import it when they run."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -94,6 +95,9 @@ def with_predictions(
     everything: bool = False,
 ) -> Iterator[Document]:
     """The articles, tagged where they were not, with scored pairs in place of their relations."""
+    # Scoring makes many small objects and no cycles. On a GPU, looking for cycles would be the largest cost.
+    gc.freeze()
+    gc.set_threshold(100_000)
     while chunk := list(islice(documents, 128 if extractor.device == "cpu" else 1024)):
         tagged = []
         for document in annotator.annotate(chunk):

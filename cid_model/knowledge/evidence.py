@@ -75,6 +75,7 @@ class ArticleEvidence:
         links = self._links.get((concept, kind))
         if not links or not partners:
             return 0
+        # Either side can have thousands of members, so the smaller is the one to walk.
         shared = partners.intersection(links) if len(links) < len(partners) else links.keys() & partners
         return sum([other_papers(links[partner], self._pmid) for partner in shared]) if shared else 0
 

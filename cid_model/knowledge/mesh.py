@@ -52,7 +52,9 @@ class Mesh:
         self.tree_numbers = lru_cache(50_000)(self._tree_numbers)
         self.parents = lru_cache(50_000)(self._parents)
         self.ancestors = lru_cache(20_000)(self._ancestors)
-        self.descendants = lru_cache(4_000)(self._descendants)
+        self.descendants = lru_cache(32)(self._descendants)
+        self.relatives = lru_cache(4_000)(self._relatives)
+        self.depth = lru_cache(50_000)(self._depth)
 
     @classmethod
     def open(cls, path: Path | str) -> "Mesh":
@@ -210,6 +212,14 @@ class Mesh:
             )
             found.update(below for row in rows for below in row if below)
         return frozenset(found - {self.current(id)})
+
+    def _relatives(self, id: str) -> frozenset[str]:
+        """Every more general and every more specific concept."""
+        return self.ancestors(id) | self._descendants(id)
+
+    def _depth(self, id: str) -> int:
+        """Of the deepest place in the hierarchy; 0 for a concept that has none."""
+        return max((number.count(".") + 1 for number in self.tree_numbers(id)), default=0)
 
     def _is_newer(self, id: str) -> bool:
         """An ID from a later release than ours must not be sent back to the concept that it replaced."""

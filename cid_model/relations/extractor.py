@@ -12,7 +12,7 @@ from torch.nn.functional import linear
 from cid_model.bundle import Manifest
 from cid_model.documents import Document
 from cid_model.extractor import Extractor
-from cid_model.knowledge.evidence import Knowledge
+from cid_model.knowledge.evidence import ArticleEvidence, Knowledge
 from cid_model.knowledge.mesh import Mesh
 from cid_model.network import storage
 from cid_model.network.devices import in_batches, pick_device, reading_dtype
@@ -20,7 +20,7 @@ from cid_model.network.encoder import EncoderConfig
 from cid_model.predictions import EvidenceSentence, Prediction
 from cid_model.relations.batch import SENTENCE_GAPS, Batch, collate
 from cid_model.relations.hypernyms import set_aside
-from cid_model.relations.inputs import COUNTS, ArticleInput, Ints, count_evidence, prepare
+from cid_model.relations.inputs import COUNTS, ArticleInput, count_evidence, prepare
 from cid_model.relations.network import EVIDENCE_TYPES, RelationNetwork
 
 Number = TypeVar("Number", int, float)
@@ -44,12 +44,8 @@ class KnowledgeAttentionExtractor(Extractor):
 
     def predict(self, documents: Sequence[Document], knowledge: Knowledge | None) -> list[list[Prediction]]:
         def score(indices: list[int]) -> list[list[Prediction]]:
-            articles = [inputs[index] for index in indices]
-            if not knowledge:
-                return self._score(articles, None)
-            views = [knowledge.for_article(documents[index].pmid) for index in indices]
-            counts = [count_evidence(a, view, self.mesh) for a, view in zip(articles, views, strict=True)]
-            return self._score(articles, np.concatenate(counts))
+            views = [knowledge.for_article(documents[index].pmid) for index in indices] if knowledge else []
+            return self._score([inputs[index] for index in indices], views)
 
         inputs = {n: a for n, a in enumerate(prepare(documents, self.tokenizer, self.mesh)) if a}
         # Pairs take memory as tokens do, so a crowded article counts as a long one.
@@ -63,14 +59,16 @@ class KnowledgeAttentionExtractor(Extractor):
         return results
 
     @torch.inference_mode()
-    def _score(self, articles: list[ArticleInput], counts: Ints | None) -> list[list[Prediction]]:
+    def _score(self, articles: list[ArticleInput], views: list[ArticleEvidence]) -> list[list[Prediction]]:
         batch = collate(articles)
         on_device = batch.to(self.device)
         reading = self.network.read(on_device)
-        known = np.zeros((len(batch.pairs), COUNTS), np.int32) if counts is None else counts
+        # Counted only now, while a GPU is busy reading.
+        counts = [count_evidence(a, view, self.mesh) for a, view in zip(articles, views, strict=False)]
+        known = np.concatenate(counts) if views else np.zeros((len(batch.pairs), COUNTS), np.int32)
         logits, attention = self.network.opinions(reading, on_device, torch.from_numpy(known).to(self.device))
         scores = linear(logits.flatten(1), self.calibration[:, :-1], self.calibration[:, -1]).sigmoid()
-        if counts is None:
+        if not views:
             scores[:, 0] = scores[:, 1]
         together = np.zeros(len(scores), bool)
         together[batch.links[batch.links[:, 4] == SENTENCE_GAPS // 2, 0].numpy()] = True

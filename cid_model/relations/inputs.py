@@ -71,22 +71,24 @@ def _article(
     tokens[:, 0] = encoding.ids
     tokens[: encoding.char_to_token(len(document.title) + 1), 3] = 1
     mentions, concepts, hierarchy = [], [], []
+    marks: dict[int, tuple[int, int]] = {}
     for kind, (group, offset) in enumerate(((chemicals, 0), (diseases, len(chemicals)))):
         step = 1 + sum([len(entity.mentions) for entity in group]) // MOST_MENTIONS
         for rank, entity in enumerate(group):
+            slot = 1 + kind * SLOTS + rank % SLOTS
             for number, mention in enumerate(entity.mentions):
                 first, last = _token_span(encoding, mention)
                 if number % step == 0:
                     mentions.append((offset + rank, first, last, bisect_right(starts, mention.start) - 1))
-                tokens[first : last + 1, 1] = 2 * kind + 2
-                tokens[first : last + 1, 2] = 1 + kind * SLOTS + rank % SLOTS
-                tokens[first, 1] = 2 * kind + 1
-            depth = max((number.count(".") + 1 for number in mesh.tree_numbers(entity.current)), default=0)
+                for token in range(first, last + 1):
+                    marks[token] = 2 * kind + 1 + (token > first), slot
+            depth = mesh.depth(entity.current)
             shortest = min([mention.end - mention.start for mention in entity.mentions])
             concepts.append((depth, entity.current.startswith("C"), entity.current == TOXICITY, shortest))
         numbers = {entity.id: offset + rank for rank, entity in enumerate(group)}
         for general, specific in narrower(group, mesh).items():
             hierarchy += [(numbers[general], numbers[other]) for other in specific]
+    tokens[list(marks), 1:3] = list(marks.values())
     return ArticleInput(
         chemicals,
         diseases,
@@ -105,20 +107,21 @@ def count_evidence(article: ArticleInput, evidence: ArticleEvidence, mesh: Mesh)
     chemical as cause; then all citations of the chemical, and of the disease, as cause and as cure.
     """
 
-    def describe(entity: Entity) -> tuple[str, frozenset[str], frozenset[str], int, int]:
+    def describe(entity: Entity) -> tuple[str, frozenset[str], int, int]:
         concept = entity.current
         totals = evidence.total(concept, MARKER), evidence.total(concept, THERAPEUTIC)
-        return concept, mesh.ancestors(concept), mesh.descendants(concept), *totals
+        return concept, mesh.relatives(concept), *totals
 
-    among, diseases, rows = evidence.papers_among, [describe(disease) for disease in article.diseases], []
-    for chemical, classes, members, causes, cures in map(describe, article.chemicals):
-        for disease, broader, finer, caused, cured in diseases:
-            rows.append((
+    among, diseases = evidence.papers_among, [describe(disease) for disease in article.diseases]
+    cells: list[int] = []
+    for chemical, related_chemicals, causes, cures in map(describe, article.chemicals):
+        for disease, related_diseases, caused, cured in diseases:
+            cells += (
                 evidence.papers(chemical, disease, MARKER),
                 evidence.papers(chemical, disease, THERAPEUTIC),
-                among(chemical, broader, MARKER) + among(chemical, finer, MARKER),
-                among(chemical, broader, THERAPEUTIC) + among(chemical, finer, THERAPEUTIC),
-                among(disease, classes, MARKER) + among(disease, members, MARKER),
+                among(chemical, related_diseases, MARKER),
+                among(chemical, related_diseases, THERAPEUTIC),
+                among(disease, related_chemicals, MARKER),
                 causes, cures, caused, cured,
-            ))  # fmt: skip
-    return np.array(rows, np.int32)
+            )  # fmt: skip
+    return np.array(cells, np.int32).reshape(-1, COUNTS)

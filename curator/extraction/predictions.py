@@ -106,8 +106,7 @@ def _team_papers(
         for kind in (MARKER, THERAPEUTIC)
     }
     if RELATED in fed.papers:
-        relatives = mesh.ancestors(disease) | mesh.descendants(disease)
-        shares[RELATED] = fed.papers[RELATED] - ctd.papers_among(chemical, relatives, MARKER)
+        shares[RELATED] = fed.papers[RELATED] - ctd.papers_among(chemical, mesh.relatives(disease), MARKER)
     return {kind: share for kind, share in shares.items() if share > 0 and kind in fed.papers}
 
 
