@@ -35,6 +35,13 @@ def attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tensor:
     return torch.cat(parts).view_as(query)
 
 
+class Dropout(nn.Dropout):
+    """One pattern for a whole batch. Drawing one an article takes a sixth of training time on a CPU."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input * super().forward(torch.ones_like(input[0])) if self.training else input
+
+
 class Layer(nn.Module):
     def __init__(self, config: EncoderConfig) -> None:
         super().__init__()
@@ -45,7 +52,7 @@ class Layer(nn.Module):
         self.expand = nn.Linear(config.size, 4 * config.size)
         self.shrink = nn.Linear(4 * config.size, config.size)
         self.norm = nn.LayerNorm(config.size, eps=1e-12)
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = Dropout(0.1)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         query, key, value = self.qkv(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
@@ -62,7 +69,7 @@ class Encoder(nn.Module):
         self.words = nn.Embedding(config.vocabulary, config.size)
         self.positions = nn.Embedding(WINDOW, config.size)
         self.norm = nn.LayerNorm(config.size, eps=1e-12)
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = Dropout(0.1)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
 
     def forward(self, tokens: Tensor, marks: Tensor | None = None) -> Tensor:

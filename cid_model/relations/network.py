@@ -54,6 +54,14 @@ def profile_features(counts: Tensor, batch: Batch) -> Tensor:
     return torch.cat([batch.features, context_features(counts, batch), counts[:, :3] > 0], 1)
 
 
+def new_profile() -> nn.Module:
+    return nn.Sequential(
+        *(nn.Linear(PROFILE, 128), nn.GELU(), nn.Dropout(0.3)),
+        *(nn.Linear(128, 64), nn.GELU(), nn.Dropout(0.2)),
+        nn.Linear(64, 2),
+    )
+
+
 class Rivalry(nn.Module):
     """Lets a pair see those it competes with: same chemical, disease or article; broader; narrower."""
 
@@ -101,11 +109,7 @@ class RelationNetwork(nn.Module):
         )
         self.knowledge_rivalry = Rivalry()
         self.classifier = nn.Linear(SIZE, 2)
-        self.profile = nn.Sequential(
-            *(nn.Linear(PROFILE, 128), nn.GELU(), nn.Dropout(0.3)),
-            *(nn.Linear(128, 64), nn.GELU(), nn.Dropout(0.2)),
-            nn.Linear(64, 2),
-        )
+        self.profile = new_profile()
         for name, parameter in self.named_parameters():
             if name.startswith(("marks", "gaps")):
                 nn.init.normal_(parameter, std=0.02)

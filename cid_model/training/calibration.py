@@ -1,14 +1,12 @@
-"""What is chosen on the dev set: calibration, the hypernym rule and the threshold."""
+"""What is chosen on the dev sets: calibration, the hypernym rule and the threshold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 from scipy.linalg import block_diag
 from sklearn.linear_model import LogisticRegression
-from tqdm import tqdm
 
 from cid_model.bundle import read_manifest, write_manifest
 from cid_model.documents import Document
@@ -17,15 +15,11 @@ from cid_model.evaluation.scores import Triple, count, triples
 from cid_model.extractor import load_extractor
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh
-from cid_model.network import storage
-from cid_model.network.devices import reading_dtype
 from cid_model.predictions import Prediction
-from cid_model.relations.batch import collate
 from cid_model.relations.candidates import entities
 from cid_model.relations.hypernyms import set_aside
-from cid_model.relations.network import RelationNetwork
 from cid_model.training.examples import annotated, build_examples
-from cid_model.training.material import by_ctd
+from cid_model.training.reading import load_reader, read_opinions
 from cid_model.training.workspace import Workspace
 
 THRESHOLDS = np.arange(0.2, 0.605, 0.01).round(2).tolist()
@@ -33,20 +27,19 @@ SMOOTHING = 7  # Neighbouring thresholds averaged, since the F1 of one is noisy.
 CHOICES = ("zheng", "gu", "gu-stronger")
 
 
-@torch.inference_mode()
-def _weights(work: Workspace, bundle: Path, knowledge: Knowledge) -> list[list[float]]:
-    """How far to trust the reader and the profile. CDR lists no cures, so CTD's own rows label those."""
-    corpora, network = work.corpora, RelationNetwork(work.encoder_config)
-    network.load_state_dict(storage.read_weights(bundle))
-    network.to(work.device).eval().encoder.to(reading_dtype(work.device))
-    examples = build_examples(corpora.cdr("dev"), annotated, work.tokenizer, knowledge, corpora.mesh)
-    own_rows, logits, cures = by_ctd(corpora.ctd), [], []
-    for example in tqdm(examples, desc="Calibrating", unit=" abstracts"):
-        batch, counts = collate([example.article]).to(work.device), torch.from_numpy(example.counts)
-        logits.append(network.opinions(network.read(batch), batch, counts.to(work.device))[0].cpu())
-        cures += [treats == 1 for _, treats in own_rows(example.document, example.article)]
-    causes = np.concatenate([example.targets[:, 0] for example in examples])
-    rows = zip(torch.cat(logits).transpose(0, 1).numpy(), (causes, causes, cures), strict=True)
+def _weights(work: Workspace, stage: str, knowledge: Knowledge) -> list[list[float]]:
+    """How far to trust the reader and the profile. CDR lists no cures, so ChemDisGene alone weighs those."""
+    corpora = work.corpora
+    cdr, modern = (
+        build_examples(documents, annotated, work.tokenizer, knowledge, corpora.mesh)
+        for documents in (corpora.cdr("dev"), corpora.tuning)
+    )
+    examples, last = cdr + modern, sum(len(example.targets) for example in modern)
+    informed, alone, treats = read_opinions(load_reader(work, stage), examples, work.device).transpose(
+        1, 0, 2
+    )
+    causes, cures = np.concatenate([example.targets for example in examples]).T
+    rows = ((informed, causes), (alone, causes), (treats[-last:], cures[-last:]))
     models = [LogisticRegression(C=100).fit(opinions, labels) for opinions, labels in rows]
     weights = np.column_stack([block_diag(*(m.coef_ for m in models)), [m.intercept_[0] for m in models]])
     # CTD's silence on a pair lowers its score, and that is just where curators need us. Leaning toward the
@@ -74,7 +67,7 @@ def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
     """The final model has trained on the dev set, so it takes the dev model's choices."""
     mesh, documents, knowledge = work.corpora.mesh, work.corpora.cdr("dev"), Knowledge(work.corpora.ctd)
     gold, new = triples(documents), new_to_ctd(documents, knowledge, mesh)
-    calibration = _weights(work, dev_bundle, knowledge)
+    calibration = _weights(work, dev_bundle.name, knowledge)
     _amend(dev_bundle, calibration=calibration, hypernyms="none")
     predictions = load_extractor(dev_bundle, work.device, mesh).predict(documents, knowledge)
 

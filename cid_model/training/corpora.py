@@ -31,6 +31,11 @@ def held_out(pmid: int | None) -> bool:
     return pmid is not None and pmid % 5 == 0
 
 
+def for_tuning(pmid: int | None) -> bool:
+    """Another fifth, which is to those corpora what the dev set is to CDR."""
+    return pmid is not None and pmid % 5 == 1
+
+
 class Corpora:
     def __init__(self, folder: Path, mesh: Mesh) -> None:
         self.folder = folder
@@ -70,6 +75,10 @@ class Corpora:
     @cached_property
     def biored(self) -> list[Document]:
         return self._read("extra/biored.pubtator.gz")
+
+    @cached_property
+    def tuning(self) -> list[Document]:
+        return [document for document in self.chemdisgene if for_tuning(document.pmid)]
 
     @cached_property
     def ncbi_disease(self) -> list[Document]:

@@ -4,12 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+from torch import Tensor
 
 from cid_model.documents import Document, RelationType
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh
+from cid_model.relations.batch import Batch, collate
 from cid_model.relations.inputs import ArticleInput, Ints, count_evidence, prepare
 
 Floats = NDArray[np.float32]
@@ -22,6 +25,10 @@ class Example:
     article: ArticleInput
     counts: Ints  # [pairs, COUNTS], without the article's own curation
     targets: Floats  # [pairs, 2]: induces, treats; UNKNOWN is left out of the loss
+
+    @property
+    def has_relation(self) -> bool:
+        return bool(np.nansum(self.targets))
 
 
 Labeller = Callable[[Document, ArticleInput], list[tuple[float, float]]]
@@ -48,6 +55,18 @@ def decided(document: Document, article: ArticleInput) -> list[tuple[float, floa
         for r in document.relations
     }
     return [labels.get((c.id, d.id), (UNKNOWN, UNKNOWN)) for c, d in article.pairs]
+
+
+def stacked(examples: Sequence[Example], device: str) -> tuple[Batch, Tensor, Tensor]:
+    """The articles, their counts and their targets."""
+    counts = torch.from_numpy(np.concatenate([example.counts for example in examples])).to(device)
+    targets = torch.from_numpy(np.concatenate([example.targets for example in examples])).to(device)
+    return collate([example.article for example in examples]).to(device), counts, targets
+
+
+def by_article(rows: Floats, examples: Sequence[Example]) -> list[Floats]:
+    """Cut a table with a row for each pair."""
+    return np.split(rows, np.cumsum([len(example.targets) for example in examples])[:-1])
 
 
 def build_examples(

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import torch
@@ -12,6 +13,7 @@ from tqdm import tqdm
 from cid_model.network.devices import reading_dtype
 
 Example = TypeVar("Example")
+RAMP = 0.1
 POOL = 16  # Batches sorted by length together: little padding, and still well shuffled.
 
 
@@ -21,6 +23,7 @@ class Schedule:
     batch: int
     rate: float  # For the encoder.
     head_rate: float = 1e-3
+    ramp: float = RAMP  # The share of the steps over which the encoder's rate rises.
 
 
 def _batches(lengths: Sequence[int], schedule: Schedule, rng: random.Random) -> list[list[int]]:
@@ -34,6 +37,10 @@ def _batches(lengths: Sequence[int], schedule: Schedule, rng: random.Random) -> 
     return batches
 
 
+def _rate(steps: int, ramp: float, step: int) -> float:
+    return min((step + 1) / steps / ramp, (1 - step / steps) / (1 - RAMP))
+
+
 def fit(
     name: str,
     network: nn.Module,
@@ -43,7 +50,7 @@ def fit(
     schedule: Schedule,
     device: str,
 ) -> None:
-    """AdamW, warming up for a tenth of the steps and then falling to zero. Seeded by torch's seed."""
+    """AdamW, with rates that rise and then fall to zero. Seeded by torch's seed."""
     batches = _batches(lengths, schedule, random.Random(int(torch.randint(2**31, ()))))
     network.to(device).train()
     # Frozen, the words that training never shows stay comparable with those that it does.
@@ -58,7 +65,7 @@ def fit(
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     steps, parameters = max(len(batches), 1), list(network.parameters())
     rates = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda n: min((n + 1) * 10 / steps, (1 - n / steps) / 0.9)
+        optimizer, [partial(_rate, steps, ramp) for ramp in (schedule.ramp, RAMP)]
     )
     progress = tqdm(batches, desc=name, unit="batch", mininterval=1)
     for step, batch in enumerate(progress):

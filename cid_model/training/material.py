@@ -1,10 +1,14 @@
 """Which articles the relation model trains on, and where each one's labels come from."""
 
 import gzip
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from scipy.special import expit
+from torch import nn
 from tqdm import tqdm
 
 from cid_model.documents import Document
@@ -12,27 +16,37 @@ from cid_model.entities.annotator import Annotator
 from cid_model.formats import read_documents
 from cid_model.formats.pubtator import format_document
 from cid_model.knowledge.evidence import MARKER, THERAPEUTIC, EvidenceRow, Knowledge
+from cid_model.network.encoder import WINDOW
 from cid_model.relations.inputs import ArticleInput
-from cid_model.training.examples import Example, Labeller, annotated, build_examples, causes_only, decided
+from cid_model.training.corpora import for_tuning
+from cid_model.training.examples import (
+    Example,
+    Labeller,
+    annotated,
+    build_examples,
+    by_article,
+    causes_only,
+    decided,
+)
+from cid_model.training.profile import fit_profile, profile_logits
 from cid_model.training.workspace import SPLITS, Workspace
 
 ANNOTATED = "annotated.pubtator.gz"
+CHUNK = 256
+TELLING = 0.2  # An abstract with no pair this likely is dull: it teaches little.
 
 
 def write_annotated(work: Workspace, name: str) -> None:
-    """Tag the abstracts that have relations but no mentions: ADE's, and those that CTD has curated."""
+    """Tag the abstracts that have no mentions: ADE's, which have relations, and the unlabelled ones."""
     corpora = work.corpora
-    curated = {pmid for row in corpora.training_ctd for pmid in row.pmids}
     reports = {report.document.id: report for report in corpora.ade if report.effects}
-    plain = {d.id: d for d in corpora.unlabelled if d.pmid in curated} | {
-        i: r.document for i, r in reports.items()
-    }
+    plain = {d.id: d for d in corpora.unlabelled} | {i: report.document for i, report in reports.items()}
     for document in corpora.chemdisgene + corpora.biored:
         plain.pop(document.id, None)
     annotator = Annotator.load(work.folder / "tagger-dev", work.device, corpora.mesh)
-    tagged = (
-        annotator.annotate([document])[0] for document in tqdm(plain.values(), desc=name, unit=" abstracts")
-    )
+    waiting = list(plain.values())
+    starts = tqdm(range(0, len(waiting), CHUNK), desc=name, unit="chunk")
+    tagged = (d for start in starts for d in annotator.annotate(waiting[start : start + CHUNK]))
     documents = (reports[d.id].with_relations(d) if d.id in reports else d for d in tagged)
     work.write(name, gzip.compress("".join(map(format_document, documents)).encode()))
 
@@ -61,13 +75,16 @@ class Material:
     def examples(self, documents: Sequence[Document], label: Labeller) -> list[Example]:
         return build_examples(documents, label, self.work.tokenizer, self.knowledge, self.work.corpora.mesh)
 
-    def cdr(self, run: str) -> list[Example]:
-        return self.examples(self.work.corpora.cdr(*SPLITS[run]), causes_only)
+    def cdr(self, *splits: str) -> list[Example]:
+        return self.examples(self.work.corpora.cdr(*splits), causes_only)
 
-    @cached_property
-    def extra(self) -> list[Example]:
-        corpora = self.work.corpora
-        return self.examples(corpora.usable(corpora.chemdisgene + corpora.biored), annotated)
+    def extra(self, run: str) -> list[Example]:
+        """ChemDisGene, BioRED and a team's decisions."""
+        return [e for e in self.modern if run == "final" or not for_tuning(e.document.pmid)] + self.decisions
+
+    def profile(self, run: str) -> nn.Module:
+        self.work.seed()
+        return fit_profile([self.cdr(*SPLITS[run]), self.extra(run)], self.work.config["profile"]["steps"])
 
     @cached_property
     def decisions(self) -> list[Example]:
@@ -76,6 +93,30 @@ class Material:
 
     @cached_property
     def rough(self) -> list[Example]:
-        """Articles whose mentions are model-labelled."""
+        """Articles with people's relations between model-labelled mentions."""
+        return [example for example in self._tagged if example.has_relation]
+
+    @cached_property
+    def guessed(self) -> list[Example]:
+        """Unlabelled articles in random order, with the profile's probabilities as their targets."""
+        settings = self.work.config["unlabelled"]
+        examples = [example for example in self._tagged if not example.has_relation]
+        random.Random(self.work.config["seed"]).shuffle(examples)
+        guesses = by_article(expit(profile_logits(self.profile("dev"), examples)), examples)
+        return [
+            replace(example, targets=guess)
+            for index, (example, guess) in enumerate(zip(examples, guesses, strict=True))
+            if guess.max() >= TELLING or index % settings["one_dull_in"] == 0
+        ][: settings["most"]]
+
+    @cached_property
+    def modern(self) -> list[Example]:
+        corpora = self.work.corpora
+        return self.examples(corpora.usable(corpora.chemdisgene + corpora.biored), annotated)
+
+    @cached_property
+    def _tagged(self) -> list[Example]:
         documents = list(read_documents(self.work.folder / ANNOTATED))
-        return self.examples(documents, by_ctd(self.work.corpora.training_ctd))
+        examples = self.examples(documents, by_ctd(self.work.corpora.training_ctd))
+        # There are plenty, and a long one would make its whole batch slow.
+        return [example for example in examples if len(example.article.tokens) <= WINDOW]

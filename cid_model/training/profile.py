@@ -8,27 +8,27 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from cid_model.relations.batch import collate
-from cid_model.relations.network import RelationNetwork, profile_features
-from cid_model.training.examples import Example
+from cid_model.relations.network import new_profile, profile_features
+from cid_model.training.examples import Example, Floats, stacked
 from cid_model.training.reading import pair_loss, thinned
 
 PAIRS = 64  # From each group of corpora, in a step.
+CHUNK = 500
 
 
 def _table(examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
     """Features [2, pairs, columns], without and with knowledge, and targets [pairs, 2]."""
-    batch = collate([example.article for example in examples])
-    counts = torch.from_numpy(np.concatenate([example.counts for example in examples]))
-    rows = torch.stack([profile_features(view, batch) for view in (counts * 0, thinned(counts, batch))])
-    return rows, torch.from_numpy(np.concatenate([example.targets for example in examples]))
+    batch, counts, targets = stacked(examples, "cpu")
+    return torch.stack(
+        [profile_features(view, batch) for view in (counts * 0, thinned(counts, batch))]
+    ), targets
 
 
-def fit_profile(network: RelationNetwork, groups: Sequence[Sequence[Example]], steps: int) -> None:
+def fit_profile(groups: Sequence[Sequence[Example]], steps: int) -> nn.Module:
     """Each group of articles weighs the same, whatever its size."""
-    tables, profile = [_table(examples) for examples in groups], network.profile.cpu().train()
+    tables, profile = [_table(examples) for examples in groups], new_profile()
     optimizer = torch.optim.AdamW(profile.parameters(), 3e-3, weight_decay=0.1, fused=True)
     rates = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, steps)
     for _ in range(steps):
@@ -38,4 +38,11 @@ def fit_profile(network: RelationNetwork, groups: Sequence[Sequence[Example]], s
         optimizer.step()
         optimizer.zero_grad()
         rates.step()
-    profile.eval()
+    return profile.eval()
+
+
+@torch.inference_mode()
+def profile_logits(profile: nn.Module, examples: Sequence[Example]) -> Floats:
+    """With knowledge: [pairs, 2]."""
+    chunks = (stacked(examples[start : start + CHUNK], "cpu") for start in range(0, len(examples), CHUNK))
+    return np.concatenate([profile(profile_features(counts, batch)).numpy() for batch, counts, _ in chunks])

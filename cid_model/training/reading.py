@@ -7,15 +7,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from cid_model.network import storage
+from cid_model.network.devices import in_batches, reading_dtype
 from cid_model.network.storage import MASK
-from cid_model.relations.batch import Batch, collate
+from cid_model.relations.batch import Batch
 from cid_model.relations.inputs import SLOTS
 from cid_model.relations.network import RelationNetwork
-from cid_model.training.examples import Example
-from cid_model.training.loop import Schedule, fit
+from cid_model.training.examples import Example, Floats, by_article, stacked
+from cid_model.training.loop import fit
+from cid_model.training.workspace import Workspace
 
 THINNED_SHARE = 0.15  # Of articles: they see a fraction of CTD, as with a team's few relations.
 LABEL_WEIGHTS = (1.0, 0.5)
+LEAST_SPREAD = 0.1  # A sound encoder has 0.5 or more.
 
 
 def _hide_names(batch: Batch, share: float) -> None:
@@ -40,27 +44,53 @@ def pair_loss(logits: Tensor, targets: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, goal, known, reduction="sum") / 2
 
 
+def load_reader(work: Workspace, *stages: str) -> RelationNetwork:
+    """The mean of the stages' weights, which is a sound network if they all set out from the same one."""
+    weights = [storage.read_weights(work.folder / stage) for stage in stages]
+    network = RelationNetwork(work.encoder_config)
+    network.load_state_dict({key: torch.stack([w[key] for w in weights]).mean(0) for key in weights[0]})
+    return network
+
+
 def fit_reader(
-    name: str,
-    network: RelationNetwork,
-    examples: Sequence[Example],
-    schedule: Schedule,
-    device: str,
-    hidden_names: float,
+    work: Workspace, name: str, settings: str, network: RelationNetwork, examples: Sequence[Example]
 ) -> None:
+    """`settings` is the config's section."""
+    schedule, hidden_names = work.schedule(settings), work.config[settings]["hidden_names"]
     # A constant divisor weighs every pair alike, whatever it is batched with.
     pairs_a_batch = schedule.batch * float(np.mean([len(example.targets) for example in examples]))
 
     def loss(chosen: list[Example]) -> Tensor:
-        batch = collate([example.article for example in chosen]).to(device)
-        targets = torch.from_numpy(np.concatenate([example.targets for example in chosen])).to(device)
-        counts = torch.from_numpy(np.concatenate([example.counts for example in chosen])).to(device)
+        batch, counts, targets = stacked(chosen, work.device)
         _hide_names(batch, hidden_names)
         reading = network.read(batch)
         views = (counts * 0, thinned(counts, batch))
         logits = torch.stack([network.judge(reading, batch, view).logits for view in views])
         return pair_loss(logits, targets) / pairs_a_batch
 
-    fit(
-        name, network, examples, [len(example.article.tokens) for example in examples], loss, schedule, device
-    )
+    fit(name, network, examples, _lengths(examples), loss, schedule, work.device)
+    if _spread(network, examples[0], work.device) < LEAST_SPREAD:
+        raise ValueError(f"{name}: the encoder collapsed. Lower `rate` or raise `ramp` in [{settings}].")
+
+
+@torch.no_grad()
+def _spread(network: RelationNetwork, example: Example, device: str) -> float:
+    """How far an article's words differ in state. Near 0 nothing is read, though the loss looks fine."""
+    states = network.encoder(torch.from_numpy(example.article.tokens[None, :, 0]).to(device))[0]
+    return float(states.std(0).norm() / states.norm(dim=1).mean())
+
+
+def read_opinions(network: RelationNetwork, examples: Sequence[Example], device: str) -> Floats:
+    """`network.opinions` of every pair. It leaves the network in reading precision."""
+    network.to(device).eval().encoder.to(reading_dtype(device))
+
+    @torch.inference_mode()
+    def read(chosen: list[Example]) -> list[Floats]:
+        batch, counts, _ = stacked(chosen, device)
+        return by_article(network.opinions(network.read(batch), batch, counts)[0].cpu().numpy(), chosen)
+
+    return np.concatenate(in_batches(read, examples, _lengths(examples), device))
+
+
+def _lengths(examples: Sequence[Example]) -> list[int]:
+    return [len(example.article.tokens) for example in examples]

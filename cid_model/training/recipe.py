@@ -13,8 +13,16 @@ from cid_model.training.calibration import calibrate
 from cid_model.training.corpora import Corpora
 from cid_model.training.material import ANNOTATED, Material, write_annotated
 from cid_model.training.pretrained import prepare_encoder
-from cid_model.training.relating import WARM, train_relations, warm_up
+from cid_model.training.relating import assemble, finishers, train_finisher
 from cid_model.training.tagging import WARM_TAGGER, train_tagger, warm_up_tagger
+from cid_model.training.teaching import (
+    opinions_of,
+    students,
+    teachers,
+    train_student,
+    train_teacher,
+    write_opinions,
+)
 from cid_model.training.workspace import SPLITS, Workspace
 
 
@@ -35,9 +43,15 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
         stage(f"tagger-{run}", train_tagger, run)
     stage(ANNOTATED, write_annotated)
     material = Material(work)
-    stage(WARM, warm_up, material)
+    for name in teachers(work):
+        stage(name, train_teacher, material)
+        stage(opinions_of(name), write_opinions, material, name)
+    for name in students(work):
+        stage(name, train_student, material)
+    for name in finishers(work):
+        stage(name, train_finisher, material)
     for run in SPLITS:
-        stage(f"relations-{run}", train_relations, material, run)
+        stage(f"relations-{run}", assemble, material, run)
     final = folder / "relations-final"
     calibrate(work, folder / "relations-dev", final)
     with writing(output, read_manifest(final)) as bundle:

@@ -18,11 +18,17 @@ from cid_model.formats.pubtator import format_document
 from cid_model.knowledge.ctd import CtdRow, format_ctd
 from cid_model.knowledge.evidence import MARKER
 from cid_model.knowledge.mesh import shipped_mesh
+from cid_model.network.encoder import EncoderConfig
 from cid_model.network.storage import SPECIAL_TOKENS, build_tokenizer
 from cid_model.relations.inputs import prepare
+from cid_model.relations.network import RelationNetwork
+from cid_model.training.config import read_config
 from cid_model.training.corpora import CTD, Corpora
 from cid_model.training.examples import decided
+from cid_model.training.material import Material
 from cid_model.training.pretrained import LAYER_PARTS
+from cid_model.training.reading import fit_reader
+from cid_model.training.workspace import Workspace
 from tests.articles import CATALEPSY, CISPLATIN, LIDOCAINE, NAMES, SEIZURES, article
 
 SIZE = 32
@@ -34,7 +40,10 @@ SMALL = [
         f"{key}={{epochs=2,batch=8,rate=1e-2,head_rate=1e-2}}"
         for key in ("tagger.warm_up", "tagger.schedule")
     ),
-    *(f"{key}={{epochs=2,batch=8,rate=3e-3}}" for key in ("relations.warm_up", "relations.schedule")),
+    *(
+        f"{stage}.schedule={{epochs=2,batch=8,rate=3e-3}}"
+        for stage in ("warm_up", "teachers", "students", "finishers")
+    ),
 ]
 
 
@@ -58,7 +67,7 @@ def pubtator(documents):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 5))
+    plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 12))
     modern = list(invented(900004000, 20))
     labels = {RelationType.CID: "marker/mechanism", RelationType.THERAPEUTIC: "therapeutic"}
     dev = list(invented(900002000, 20))
@@ -133,6 +142,26 @@ def test_the_recipe_learns_resumes_and_refuses_stale_stages(folder, pretrained, 
     assert "batch" not in capsys.readouterr().err
     assert main(command) == 1
     assert "another config" in capsys.readouterr().err
+
+
+def test_an_encoder_that_stops_reading_is_not_saved(folder, tmp_path):
+    work = Workspace(read_config("default"), Corpora(folder, shipped_mesh()), tmp_path, "cpu")
+    work.tokenizer = build_tokenizer(SPECIAL_TOKENS)
+    network = RelationNetwork(EncoderConfig(len(SPECIAL_TOKENS), 1, SIZE, 2))
+    examples = Material(work).cdr("train")
+    fit_reader(work, "sound", "teachers", network, examples)
+    torch.nn.init.constant_(network.encoder.layers[0].norm.bias, 100)
+    with pytest.raises(ValueError, match="collapsed"):
+        fit_reader(work, "flat", "teachers", network, examples)
+
+
+def test_the_twin_trains_on_nothing_that_calibrates_it(folder, tmp_path):
+    work = Workspace(read_config("default"), Corpora(folder, shipped_mesh()), tmp_path, "cpu")
+    work.tokenizer = build_tokenizer(SPECIAL_TOKENS)
+    twin, final = ({example.document for example in Material(work).extra(run)} for run in ("dev", "final"))
+    assert len(work.corpora.tuning) == 4
+    assert not twin.intersection(work.corpora.tuning)
+    assert final.issuperset(work.corpora.tuning)
 
 
 def test_training_never_sees_a_scored_article(folder):
