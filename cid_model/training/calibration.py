@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.linalg import block_diag
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from cid_model.bundle import read_manifest, write_manifest
@@ -18,34 +19,50 @@ from cid_model.knowledge.mesh import Mesh
 from cid_model.predictions import Prediction
 from cid_model.relations.candidates import entities
 from cid_model.relations.hypernyms import set_aside
-from cid_model.training.examples import annotated, build_examples
+from cid_model.training.examples import UNKNOWN, Example, Floats, annotated, build_examples
 from cid_model.training.reading import load_reader, read_opinions
 from cid_model.training.workspace import Workspace
 
 THRESHOLDS = np.arange(0.2, 0.605, 0.01).round(2).tolist()
 SMOOTHING = 7  # Neighbouring thresholds averaged, since the F1 of one is noisy.
+MATCHED = 500  # Unlabelled abstracts on which the final model is matched to its twin.
 CHOICES = ("zheng", "gu", "gu-stronger")
 
 
-def _weights(work: Workspace, stage: str, knowledge: Knowledge) -> list[list[float]]:
-    """How far to trust the reader and the profile. CDR lists no cures, so ChemDisGene alone weighs those."""
-    corpora = work.corpora
-    cdr, modern = (
-        build_examples(documents, annotated, work.tokenizer, knowledge, corpora.mesh)
-        for documents in (corpora.cdr("dev"), corpora.tuning)
-    )
-    examples, last = cdr + modern, sum(len(example.targets) for example in modern)
-    informed, alone, treats = read_opinions(load_reader(work, stage), examples, work.device).transpose(
-        1, 0, 2
-    )
-    causes, cures = np.concatenate([example.targets for example in examples]).T
-    rows = ((informed, causes), (alone, causes), (treats[-last:], cures[-last:]))
-    models = [LogisticRegression(C=100).fit(opinions, labels) for opinions, labels in rows]
+def _opinions(work: Workspace, bundle: Path, examples: Sequence[Example]) -> Floats:
+    return read_opinions(load_reader(work, bundle.name), examples, work.device)
+
+
+def _weights(opinions: Floats, targets: Floats) -> list[list[float]]:
+    """How far each score trusts the reader and the profile. Targets [pairs, 3] are chances, or UNKNOWN."""
+    models = []
+    for rows, chances in zip(opinions.transpose(1, 0, 2), targets.T, strict=True):
+        known = ~np.isnan(chances)
+        # Each pair counts as a yes by its chance, and as a no by the rest.
+        labels, shares = np.repeat([1, 0], known.sum()), np.concatenate([chances[known], 1 - chances[known]])
+        models.append(LogisticRegression(C=100).fit(np.tile(rows[known], (2, 1)), labels, shares))
     weights = np.column_stack([block_diag(*(m.coef_ for m in models)), [m.intercept_[0] for m in models]])
-    # CTD's silence on a pair lowers its score, and that is just where curators need us. Leaning toward the
-    # text finds more new relations at the same F1.
-    weights[0] += work.config["calibration"]["lean_to_text"] * (weights[1] - weights[0])
     return [[round(float(weight), 4) for weight in row] for row in weights]
+
+
+def _dev_weights(work: Workspace, bundle: Path, knowledge: Knowledge) -> list[list[float]]:
+    cdr, modern = (
+        build_examples(documents, annotated, work.tokenizer, knowledge, work.corpora.mesh)
+        for documents in (work.corpora.cdr("dev"), work.corpora.tuning)
+    )
+    for example in cdr:
+        example.targets[:, 1] = UNKNOWN  # CDR lists no cures.
+    targets = np.concatenate([example.targets for example in cdr + modern])
+    return _weights(_opinions(work, bundle, cdr + modern), targets[:, [0, 0, 1]])
+
+
+def _final_weights(
+    work: Workspace, twin: Path, final: Path, examples: Sequence[Example]
+) -> list[list[float]]:
+    """No labels are left to check the final model on, so it is made as sure of itself as its twin is."""
+    weights, opinions = np.array(read_manifest(twin).config["calibration"]), _opinions(work, twin, examples)
+    scores = expit(opinions.reshape(len(opinions), -1) @ weights[:, :-1].T + weights[:, -1])
+    return _weights(_opinions(work, final, examples), scores)
 
 
 def predicted_at(
@@ -63,11 +80,11 @@ def predicted_at(
     return {triple for triple, pair in by_triple(documents, chosen).items() if pair.predicted}
 
 
-def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
+def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path, unlabelled: Sequence[Example]) -> None:
     """The final model has trained on the dev set, so it takes the dev model's choices."""
     mesh, documents, knowledge = work.corpora.mesh, work.corpora.cdr("dev"), Knowledge(work.corpora.ctd)
     gold, new = triples(documents), new_to_ctd(documents, knowledge, mesh)
-    calibration = _weights(work, dev_bundle.name, knowledge)
+    calibration = _dev_weights(work, dev_bundle, knowledge)
     _amend(dev_bundle, calibration=calibration, hypernyms="none")
     predictions = load_extractor(dev_bundle, work.device, mesh).predict(documents, knowledge)
 
@@ -91,8 +108,9 @@ def calibrate(work: Workspace, dev_bundle: Path, final_bundle: Path) -> None:
         )
         for name, given in (("with CTD", knowledge), ("no CTD", None))
     }
+    calibration = _final_weights(work, dev_bundle, final_bundle, unlabelled[-MATCHED:])
+    _amend(final_bundle, threshold, calibration=calibration, hypernyms=rule)
     for bundle in (dev_bundle, final_bundle):
-        _amend(bundle, threshold, calibration=calibration, hypernyms=rule)
         write_manifest(bundle, replace(read_manifest(bundle), figures=figures))
 
 

@@ -53,7 +53,7 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
     for run in SPLITS:
         stage(f"relations-{run}", assemble, material, run)
     final = folder / "relations-final"
-    calibrate(work, folder / "relations-dev", final)
+    calibrate(work, folder / "relations-dev", final, material.guessed)
     with writing(output, read_manifest(final)) as bundle:
         shutil.copytree(final, bundle, dirs_exist_ok=True)
 
