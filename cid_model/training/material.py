@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 from scipy.special import expit
 from torch import nn
 from tqdm import tqdm
@@ -28,10 +29,11 @@ from cid_model.training.examples import (
     causes_only,
     decided,
 )
-from cid_model.training.profile import fit_profile, profile_logits
+from cid_model.training.profile import fit_profile
 from cid_model.training.workspace import SPLITS, Workspace
 
 ANNOTATED = "annotated.pubtator.gz"
+GUESSES = "guesses.npy"
 CHUNK = 256
 TELLING = 0.2  # An abstract with no pair this likely is dull: it teaches little.
 
@@ -97,12 +99,16 @@ class Material:
         return [example for example in self._tagged if example.has_relation]
 
     @cached_property
-    def guessed(self) -> list[Example]:
-        """Unlabelled articles in random order, with the profile's probabilities as their targets."""
-        settings = self.work.config["unlabelled"]
+    def unlabelled(self) -> list[Example]:
         examples = [example for example in self._tagged if not example.has_relation]
         random.Random(self.work.config["seed"]).shuffle(examples)
-        guesses = by_article(expit(profile_logits(self.profile("dev"), examples)), examples)
+        return examples
+
+    @cached_property
+    def guessed(self) -> list[Example]:
+        """Unlabelled articles in random order, with the profile's probabilities as their targets."""
+        settings, examples = self.work.config["unlabelled"], self.unlabelled
+        guesses = by_article(expit(np.load(self.work.folder / GUESSES)), examples)
         return [
             replace(example, targets=guess)
             for index, (example, guess) in enumerate(zip(examples, guesses, strict=True))

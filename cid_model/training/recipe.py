@@ -11,7 +11,7 @@ from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.network.devices import pick_device
 from cid_model.training.calibration import calibrate
 from cid_model.training.corpora import Corpora
-from cid_model.training.material import ANNOTATED, Material, write_annotated
+from cid_model.training.material import ANNOTATED, GUESSES, Material, write_annotated
 from cid_model.training.pretrained import prepare_encoder
 from cid_model.training.relating import assemble, finishers, train_finisher
 from cid_model.training.tagging import WARM_TAGGER, train_tagger, warm_up_tagger
@@ -21,6 +21,7 @@ from cid_model.training.teaching import (
     teachers,
     train_student,
     train_teacher,
+    write_guesses,
     write_opinions,
 )
 from cid_model.training.workspace import SPLITS, Workspace
@@ -43,6 +44,7 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
         stage(f"tagger-{run}", train_tagger, run)
     stage(ANNOTATED, write_annotated)
     material = Material(work)
+    stage(GUESSES, write_guesses, material)
     for name in teachers(work):
         stage(name, train_teacher, material)
         stage(opinions_of(name), write_opinions, material, name)

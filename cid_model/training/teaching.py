@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import expit, logit
 
 from cid_model.relations.network import RelationNetwork
-from cid_model.training.examples import Example, by_article
+from cid_model.training.examples import Example, Floats, by_article
 from cid_model.training.material import Material
+from cid_model.training.profile import profile_logits
 from cid_model.training.reading import fit_reader, load_reader, read_opinions
 from cid_model.training.workspace import Workspace
 
@@ -23,6 +24,11 @@ def students(work: Workspace) -> list[str]:
 
 def opinions_of(teacher: str) -> str:
     return f"{teacher}.npy"
+
+
+def write_guesses(work: Workspace, name: str, material: Material) -> None:
+    """Saved, since they choose the abstracts, and a resumed run must choose the same ones."""
+    _save(work, name, profile_logits(material.profile("dev"), material.unlabelled))
 
 
 def train_teacher(work: Workspace, name: str, material: Material) -> None:
@@ -41,8 +47,12 @@ def train_teacher(work: Workspace, name: str, material: Material) -> None:
 
 def write_opinions(work: Workspace, name: str, material: Material, teacher: str) -> None:
     """The reader's own logits for "induces" and "treats", with knowledge."""
+    _save(work, name, read_opinions(load_reader(work, teacher), material.guessed, work.device)[:, ::2, 0])
+
+
+def _save(work: Workspace, name: str, logits: Floats) -> None:
     content = io.BytesIO()
-    np.save(content, read_opinions(load_reader(work, teacher), material.guessed, work.device)[:, ::2, 0])
+    np.save(content, logits)
     work.write(name, content.getvalue())
 
 
