@@ -1,45 +1,74 @@
-"""What each part of the relation model is worth on CDR dev, for a bundle that has not trained on it.
+"""What each part of the relation model is worth, for a twin: a bundle that has not trained on the dev sets.
 
 python -m benchmarks.model_parts CORPORA runs/default-stages/relations-dev
 """
 
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
 
-from cid_model.evaluation.report import Ranking, by_triple
 from cid_model.evaluation.scores import count, triples
 from cid_model.extractor import load_extractor
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.relations.hypernyms import RULES
-from cid_model.training.calibration import predicted_at
+from cid_model.training.calibration import all_opinions, predicted_at
 from cid_model.training.corpora import Corpora
+from cid_model.training.examples import annotated, build_examples
+from cid_model.training.reading import read_opinions
 
-OUTPUTS = ("score", "text_score", "therapeutic_score")
+OPINIONS = ("reader", "profile", "precedent")
+READER_PARTS = {
+    "marks on mentions": ["marks.0", "marks.1", "marks.2"],
+    "words between two mentions": ["between"],
+    "link scores": ["link_score"],
+    "mention counts and positions": ["features"],
+    "rivalry": ["text_rivalry.update", "knowledge_rivalry.update"],
+    "attention over evidence": ["attention.query"],
+}
+
+
+def silence(module, arguments, output):
+    return torch.zeros_like(output)
 
 
 def main(folder: str, bundle: str) -> None:
     extractor = load_extractor(Path(bundle), "cpu")
     corpora = Corpora(Path(folder), extractor.mesh)
     documents, knowledge = corpora.cdr("dev"), Knowledge(corpora.ctd)
-    gold, fitted, single = triples(documents), extractor.calibration, torch.eye(7)
-    # The calibration's rows choose which of the network's opinions come out as the three scores.
-    for parts in (
-        {"reader, with CTD": single[0], "profile, with CTD": single[1], "reader, no CTD": single[2]},
-        {"both, with CTD": fitted[0], "both, no CTD": fitted[1], "profile, no CTD": single[3]},
-    ):
-        extractor.calibration = torch.stack(list(parts.values()))
-        predictions = extractor.predict(documents, knowledge)
-        pairs = by_triple(documents, predictions)
-        for name, output in zip(parts, OUTPUTS, strict=True):
-            ranking = Ranking.of({triple: getattr(pair, output) for triple, pair in pairs.items()}, gold)
-            f1 = 2 * ranking.precision * ranking.recall / np.maximum(ranking.precision + ranking.recall, 1e-9)
-            print(f"{name}: average precision {ranking.average_precision:.1%}, best F1 {f1.max():.1%}")
+    cdr, modern = (
+        build_examples(articles, annotated, extractor.tokenizer, knowledge, extractor.mesh)
+        for articles in (documents, corpora.tuning)
+    )
+    labels = np.concatenate([example.targets[:, 0] for example in cdr + modern])
+    size = sum(len(example.targets) for example in cdr)
+
+    def precision(logits: np.ndarray, rows: slice) -> str:
+        return f"{average_precision_score(labels[rows], logits[rows]):.1%}"
+
+    print("average precision with CTD (CDR dev, ChemDisGene), then without")
+    opinions = all_opinions(extractor, cdr + modern, knowledge)
+    for chosen in (list(group) for many in (1, 2, 3) for group in combinations(range(3), many)):
+        views = (opinions[:, view, chosen] for view in (0, 1))
+        sums = [LogisticRegression(C=100).fit(view, labels).decision_function(view) for view in views]
+        figures = (precision(logits, rows) for logits in sums for rows in (slice(size), slice(size, None)))
+        print(" + ".join(OPINIONS[index] for index in chosen), *figures)
+
+    for part, modules in READER_PARTS.items():
+        hooks = [extractor.network.get_submodule(name).register_forward_hook(silence) for name in modules]
+        logits = read_opinions(extractor.network, cdr, "cpu")
+        print(f"reader on CDR dev without {part}", *(precision(logits[:, v, 0], slice(size)) for v in (0, 1)))
+        for hook in hooks:
+            hook.remove()
+
+    predictions = extractor.predict(documents, knowledge)
     for rule in RULES:
         predicted = predicted_at(extractor.threshold, rule, documents, predictions, extractor.mesh)
-        print(f"hypernym rule {rule}: F1 {count(gold, predicted).f1:.1%}")
+        print(f"hypernym rule {rule}: F1 {count(triples(documents), predicted).f1:.1%}")
 
 
 if __name__ == "__main__":

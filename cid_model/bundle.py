@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 SHIPPED_RELATIONS = Path(__file__).parent / "bundles" / "relations"
 SHIPPED_TAGGER = Path(__file__).parent / "bundles" / "tagger"
@@ -44,7 +44,7 @@ def read_manifest(path: Path | None = None) -> Manifest:
     folder = Path(path or SHIPPED_RELATIONS)
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
-        if fields["format_version"] != FORMAT_VERSION:
+        if fields["format_version"] not in range(1, FORMAT_VERSION + 1):
             raise BundleError(
                 f"This model has format {fields['format_version']}; upgrade CID Curator to use it."
             )

@@ -33,6 +33,7 @@ class Knowledge:
         self._links: dict[tuple[str, str], dict[str, tuple[int, ...]]] = dict(base._links) if base else {}
         self._totals: Counter[tuple[str, str]] = Counter(base._totals if base else ())
         self._cited: dict[int, tuple[tuple[str, str], ...]] = dict(base._cited) if base else {}
+        self._literature: dict[str, frozenset[int]] = {}  # Filled as it is asked for.
         touched: dict[tuple[str, str], tuple[str, str]] = {}
         for chemical, disease, kind, pmids in rows:
             known = self._links.get((chemical, kind), {}).get(disease, ())
@@ -63,8 +64,10 @@ class ArticleEvidence:
     def __init__(self, knowledge: Knowledge, pmid: int | None) -> None:
         self._links = knowledge._links
         self._totals = knowledge._totals
+        self._literature = knowledge._literature
         self._pmid = pmid
         self._own = knowledge._cited.get(pmid, ()) if pmid else ()
+        self.size = other_papers(knowledge._cited, pmid)
 
     def papers(self, chemical: str, disease: str, kind: str) -> int:
         links = self._links.get((chemical, kind))
@@ -78,6 +81,20 @@ class ArticleEvidence:
         # Either side can have thousands of members, so the smaller is the one to walk.
         shared = partners.intersection(links) if len(links) < len(partners) else links.keys() & partners
         return sum([other_papers(links[partner], self._pmid) for partner in shared]) if shared else 0
+
+    def literature(self, concept: str) -> frozenset[int]:
+        """The papers that are cited for a chemical or disease, as cause or as cure."""
+        papers = self._literature.get(concept)
+        if papers is None:
+            links = (self._links.get((concept, kind), {}) for kind in (MARKER, THERAPEUTIC))
+            papers = frozenset().union(*(pmids for partners in links for pmids in partners.values()))
+            if papers:
+                self._literature[concept] = papers
+        return papers - {self._pmid} if self._pmid in papers else papers
+
+    def papers_within(self, chemical: str, disease: str, kind: str, pmids: set[int]) -> int:
+        links = self._links.get((chemical, kind))
+        return other_papers(pmids.intersection(links.get(disease, ())), self._pmid) if links else 0
 
     def total(self, concept: str, kind: str) -> int:
         """Citations of a chemical or disease, over all its pairs."""

@@ -20,8 +20,9 @@ from cid_model.network.encoder import EncoderConfig
 from cid_model.predictions import EvidenceSentence, Prediction
 from cid_model.relations.batch import SENTENCE_GAPS, Batch, collate
 from cid_model.relations.hypernyms import set_aside
-from cid_model.relations.inputs import COUNTS, ArticleInput, count_evidence, prepare
+from cid_model.relations.inputs import ArticleInput, count_evidence, prepare
 from cid_model.relations.network import EVIDENCE_TYPES, RelationNetwork
+from cid_model.relations.precedent import Precedent
 
 Number = TypeVar("Number", int, float)
 MOST_SENTENCES = 3
@@ -39,14 +40,16 @@ class KnowledgeAttentionExtractor(Extractor):
         self.network = RelationNetwork(EncoderConfig(**manifest.config["encoder"]))
         self.network.load_state_dict(storage.read_weights(folder))
         self.network.to(device).eval().encoder.to(reading_dtype(device))
-        # For each score, a weight for each of the network's opinions, and an intercept.
+        self.precedent = Precedent.load(folder, device) if manifest.format_version > 1 else None
+        # For each score, a weight for each opinion, and an intercept.
         self.calibration = torch.tensor(manifest.config["calibration"], device=device)
 
     def predict(self, documents: Sequence[Document], knowledge: Knowledge | None) -> list[list[Prediction]]:
         def score(indices: list[int]) -> list[list[Prediction]]:
-            views = [knowledge.for_article(documents[index].pmid) for index in indices] if knowledge else []
+            views = [known.for_article(documents[index].pmid) for index in indices]
             return self._score([inputs[index] for index in indices], views)
 
+        known = knowledge or Knowledge()
         inputs = {n: a for n, a in enumerate(prepare(documents, self.tokenizer, self.mesh)) if a}
         # Pairs take memory as tokens do, so a crowded article counts as a long one.
         sizes = [max(len(a.tokens), len(a.chemicals) * len(a.diseases) // 4) for a in inputs.values()]
@@ -64,12 +67,14 @@ class KnowledgeAttentionExtractor(Extractor):
         on_device = batch.to(self.device)
         reading = self.network.read(on_device)
         # Counted only now, while a GPU is busy reading.
-        counts = [count_evidence(a, view, self.mesh) for a, view in zip(articles, views, strict=False)]
-        known = np.concatenate(counts) if views else np.zeros((len(batch.pairs), COUNTS), np.int32)
-        logits, attention = self.network.opinions(reading, on_device, torch.from_numpy(known).to(self.device))
+        known = count_evidence(articles, views, self.mesh)
+        counts = torch.from_numpy(known).to(self.device)
+        logits, attention = self.network.opinions(reading, on_device, counts)
+        informed = torch.tensor([view.size > 0 for view in views], device=self.device)
+        if self.precedent:
+            logits = torch.dstack([logits, self.precedent.opinions(articles, views, on_device, counts)])
         scores = linear(logits.flatten(1), self.calibration[:, :-1], self.calibration[:, -1]).sigmoid()
-        if not views:
-            scores[:, 0] = scores[:, 1]
+        scores[:, 0] = scores[:, 0].where(informed[on_device.pairs[:, 2]], scores[:, 1])
         together = np.zeros(len(scores), bool)
         together[batch.links[batch.links[:, 4] == SENTENCE_GAPS // 2, 0].numpy()] = True
         score, text_score, therapeutic_score = scores.T.tolist()

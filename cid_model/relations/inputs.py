@@ -100,12 +100,20 @@ def _article(
     )
 
 
-def count_evidence(article: ArticleInput, evidence: ArticleEvidence, mesh: Mesh) -> Ints:
+def count_evidence(articles: Sequence[ArticleInput], views: Sequence[ArticleEvidence], mesh: Mesh) -> Ints:
     """Papers for each pair, [pairs, COUNTS].
 
     The pair as cause and as cure; the same for broader and narrower diseases; a broader or narrower
     chemical as cause; then all citations of the chemical, and of the disease, as cause and as cure.
     """
+    return np.concatenate(
+        [_counts(article, view, mesh) for article, view in zip(articles, views, strict=True)]
+    )
+
+
+def _counts(article: ArticleInput, evidence: ArticleEvidence, mesh: Mesh) -> Ints:
+    if not evidence.size:
+        return np.zeros((len(article.chemicals) * len(article.diseases), COUNTS), np.int32)
 
     def describe(entity: Entity) -> tuple[str, frozenset[str], int, int]:
         concept = entity.current

@@ -23,6 +23,7 @@ PROFILE = FEATURES + COUNTS + 9
 class Reading:
     """What the text alone says."""
 
+    states: Tensor  # [articles, length, size]
     pairs: Tensor  # [pairs, SIZE]
     strength: Tensor  # [pairs]: the log-sum-exp of the pair's link scores
     link_weights: Tensor  # [links]: each pair's sum to 1
@@ -148,7 +149,7 @@ class RelationNetwork(nn.Module):
             self.topic(states[:, 0])[batch.pairs[:, 2]],
             self.features(batch.features),
         ]
-        return Reading(self.text_rivalry(self.pair(torch.cat(parts, 1)), batch), strength, weights)
+        return Reading(states, self.text_rivalry(self.pair(torch.cat(parts, 1)), batch), strength, weights)
 
     def judge(self, reading: Reading, batch: Batch, counts: Tensor) -> Verdict:
         """Weigh the evidence, [pairs, COUNTS]. Having no knowledge is the same as knowing of no paper."""

@@ -99,6 +99,13 @@ class Corpora:
         )
         return [report for report in reports if report.document.pmid not in self.reserved]
 
+    @property
+    def texts(self) -> list[str]:
+        """All that a vocabulary may be drawn from."""
+        labelled = self.cdr("train") + self.usable(self.chemdisgene + self.biored)
+        others = self.ncbi_disease + self.nlm_chem + [report.document for report in self.ade]
+        return [document.text for document in labelled + others + self.unlabelled]
+
     @cached_property
     def ctd(self) -> list[EvidenceRow]:
         return list(evidence_rows(self.folder / CTD, self.mesh))

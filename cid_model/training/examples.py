@@ -1,7 +1,7 @@
 """Articles with what the relation network should say about each of their pairs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -69,6 +69,11 @@ def by_article(rows: Floats, examples: Sequence[Example]) -> list[Floats]:
     return np.split(rows, np.cumsum([len(example.targets) for example in examples])[:-1])
 
 
+def relabelled(examples: Sequence[Example], targets: Floats) -> list[Example]:
+    parts = zip(examples, by_article(targets, examples), strict=True)
+    return [replace(example, targets=part) for example, part in parts]
+
+
 def build_examples(
     documents: Sequence[Document], label: Labeller, tokenizer: Tokenizer, knowledge: Knowledge, mesh: Mesh
 ) -> list[Example]:
@@ -76,7 +81,7 @@ def build_examples(
         Example(
             document,
             article,
-            count_evidence(article, knowledge.for_article(document.pmid), mesh),
+            count_evidence([article], [knowledge.for_article(document.pmid)], mesh),
             np.array(label(document, article), np.float32),
         )
         for document, article in zip(documents, prepare(documents, tokenizer, mesh), strict=True)

@@ -22,7 +22,7 @@ class Schedule:
     epochs: int
     batch: int
     rate: float  # For the encoder.
-    head_rate: float = 1e-3
+    head_rate: float = 1e-3  # For the rest, and for the words when they are trained.
     ramp: float = RAMP  # The share of the steps over which the encoder's rate rises.
 
 
@@ -49,17 +49,19 @@ def fit(
     loss: Callable[[list[Example]], Tensor],
     schedule: Schedule,
     device: str,
+    train_words: bool = False,
 ) -> None:
     """AdamW, with rates that rise and then fall to zero. Seeded by torch's seed."""
     batches = _batches(lengths, schedule, random.Random(int(torch.randint(2**31, ()))))
     network.to(device).train()
     # Frozen, the words that training never shows stay comparable with those that it does.
-    network.get_submodule("encoder.words").requires_grad_(False)
+    network.get_submodule("encoder.words").requires_grad_(train_words)
+    in_encoder = {
+        parameter: key.startswith("encoder.") and not key.startswith("encoder.words.")
+        for key, parameter in network.named_parameters()
+    }
     groups = [
-        {
-            "params": [p for key, p in network.named_parameters() if key.startswith("encoder.") == inner],
-            "lr": rate,
-        }
+        {"params": [parameter for parameter in in_encoder if in_encoder[parameter] == inner], "lr": rate}
         for inner, rate in ((True, schedule.rate), (False, schedule.head_rate))
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)

@@ -22,12 +22,13 @@ from cid_model.relations.inputs import ArticleInput
 from cid_model.training.corpora import for_tuning
 from cid_model.training.examples import (
     Example,
+    Floats,
     Labeller,
     annotated,
     build_examples,
-    by_article,
     causes_only,
     decided,
+    relabelled,
 )
 from cid_model.training.profile import fit_profile
 from cid_model.training.workspace import SPLITS, Workspace
@@ -84,6 +85,9 @@ class Material:
         """ChemDisGene, BioRED and a team's decisions."""
         return [e for e in self.modern if run == "final" or not for_tuning(e.document.pmid)] + self.decisions
 
+    def labelled(self, run: str) -> list[Example]:
+        return self.cdr(*SPLITS[run]) + self.extra(run)
+
     def profile(self, run: str) -> nn.Module:
         self.work.seed()
         return fit_profile([self.cdr(*SPLITS[run]), self.extra(run)], self.work.config["profile"]["steps"])
@@ -107,12 +111,16 @@ class Material:
     @cached_property
     def guessed(self) -> list[Example]:
         """Unlabelled articles in random order, with the profile's probabilities as their targets."""
-        settings, examples = self.work.config["unlabelled"], self.unlabelled
-        guesses = by_article(expit(np.load(self.work.folder / GUESSES)), examples)
+        examples = self.telling(self.unlabelled, np.load(self.work.folder / GUESSES))
+        return [replace(example, targets=expit(example.targets)) for example in examples]
+
+    def telling(self, examples: Sequence[Example], logits: Floats) -> list[Example]:
+        """The articles worth reading, with their rows of `logits` in place of targets."""
+        settings = self.work.config["unlabelled"]
         return [
-            replace(example, targets=guess)
-            for index, (example, guess) in enumerate(zip(examples, guesses, strict=True))
-            if guess.max() >= TELLING or index % settings["one_dull_in"] == 0
+            example
+            for index, example in enumerate(relabelled(examples, logits))
+            if expit(example.targets.max()) >= TELLING or index % settings["one_dull_in"] == 0
         ][: settings["most"]]
 
     @cached_property

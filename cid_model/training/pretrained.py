@@ -60,11 +60,9 @@ def needed_pieces(vocabulary: list[str], texts: Sequence[str]) -> list[str]:
 
 
 def prepare_encoder(work: Workspace, name: str) -> None:
-    corpora, settings = work.corpora, work.config["encoder"]
-    labelled = corpora.cdr("train") + corpora.usable(corpora.chemdisgene + corpora.biored)
-    others = corpora.ncbi_disease + corpora.nlm_chem + [report.document for report in corpora.ade]
+    settings = work.config["encoder"]
     weights, vocabulary = read_pretrained(settings["pretrained"])
-    work.vocabulary = needed_pieces(vocabulary, [d.text for d in labelled + others + corpora.unlabelled])
+    work.vocabulary = needed_pieces(vocabulary, work.corpora.texts)
     rows = {piece: row for row, piece in enumerate(vocabulary)}
     words = weights["words.weight"][[rows[piece] for piece in work.vocabulary]]
     layers = sum(key.endswith("qkv.weight") for key in weights)

@@ -1,10 +1,11 @@
 """Train the relation network's reader."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from cid_model.network import storage
@@ -13,6 +14,7 @@ from cid_model.network.storage import MASK
 from cid_model.relations.batch import Batch
 from cid_model.relations.inputs import SLOTS
 from cid_model.relations.network import RelationNetwork
+from cid_model.training.cloze import Cloze
 from cid_model.training.examples import Example, Floats, by_article, stacked
 from cid_model.training.loop import fit
 from cid_model.training.workspace import Workspace
@@ -20,6 +22,9 @@ from cid_model.training.workspace import Workspace
 THINNED_SHARE = 0.15  # Of articles: they see a fraction of CTD, as with a team's few relations.
 LABEL_WEIGHTS = (1.0, 0.5)
 LEAST_SPREAD = 0.1  # A sound encoder has 0.5 or more.
+CLOZE_WEIGHT = 0.1
+# Real text has no masks, so over the last steps they are fewer and count for less.
+CLOZE_UNTIL, CLOZE_EASE = 0.85, 0.3
 
 
 def _hide_names(batch: Batch, share: float) -> None:
@@ -60,15 +65,29 @@ def fit_reader(
     # A constant divisor weighs every pair alike, whatever it is batched with.
     pairs_a_batch = schedule.batch * float(np.mean([len(example.targets) for example in examples]))
 
+    hidden_words, steps = work.config[settings].get("hidden_words"), count()
+    cloze = Cloze(network.encoder, work.vocabulary, examples) if hidden_words else None
+
     def loss(chosen: list[Example]) -> Tensor:
         batch, counts, targets = stacked(chosen, work.device)
+        ease = (
+            1 if next(steps) * schedule.batch < CLOZE_UNTIL * schedule.epochs * len(examples) else CLOZE_EASE
+        )
+        hidden = cloze.hide(batch.tokens[..., 0], hidden_words * ease) if cloze else None
         _hide_names(batch, hidden_names)
         reading = network.read(batch)
         views = (counts * 0, thinned(counts, batch))
         logits = torch.stack([network.judge(reading, batch, view).logits for view in views])
-        return pair_loss(logits, targets) / pairs_a_batch
+        value = pair_loss(logits, targets) / pairs_a_batch
+        if cloze and hidden:
+            places, answers = hidden
+            value = value + CLOZE_WEIGHT * ease * cloze.loss(reading.states[places], answers)
+        return value
 
-    fit(name, network, examples, _lengths(examples), loss, schedule, work.device)
+    trained = (
+        nn.ModuleDict({"encoder": network.encoder, "reader": network, "cloze": cloze}) if cloze else network
+    )
+    fit(name, trained, examples, _lengths(examples), loss, schedule, work.device, train_words=bool(cloze))
     if _spread(network, examples[0], work.device) < LEAST_SPREAD:
         raise ValueError(f"{name}: the encoder collapsed. Lower `rate` or raise `ramp` in [{settings}].")
 

@@ -3,17 +3,27 @@
 import json
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cid_model.bundle import BundleError, read_manifest, writing
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.network.devices import pick_device
+from cid_model.training.adaptation import ADAPTED, adapt
 from cid_model.training.calibration import calibrate
+from cid_model.training.config import read_config
 from cid_model.training.corpora import Corpora
 from cid_model.training.material import ANNOTATED, GUESSES, Material, write_annotated
 from cid_model.training.pretrained import prepare_encoder
-from cid_model.training.relating import assemble, finishers, train_finisher
+from cid_model.training.relating import (
+    FINISHER,
+    assemble,
+    train_finisher,
+    train_graduate,
+    train_precedent,
+    write_labels,
+)
 from cid_model.training.tagging import WARM_TAGGER, train_tagger, warm_up_tagger
 from cid_model.training.teaching import (
     opinions_of,
@@ -29,6 +39,7 @@ from cid_model.training.workspace import SPLITS, Workspace
 
 def train(config: dict[str, Any], corpora: Path, output: Path, device: str | None) -> None:
     """Write the relation bundle to `output`, and every stage's result to `output`-stages."""
+    config = read_config("default") | config
     folder = output.with_name(f"{output.name}-stages")
     work = Workspace(config, Corpora(corpora, shipped_mesh()), folder, pick_device(device))
     work.corpora.check()
@@ -50,12 +61,18 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
         stage(opinions_of(name), write_opinions, material, name)
     for name in students(work):
         stage(name, train_student, material)
-    for name in finishers(work):
-        stage(name, train_finisher, material)
+    stage(ADAPTED, adapt, material)
+
+    work = replace(work, base=ADAPTED)
+    material = Material(work)
+    stage(FINISHER, train_finisher, material)
     for run in SPLITS:
+        stage(f"precedent-{run}", train_precedent, material, run)
+        stage(f"labels-{run}.npy", write_labels, material, run)
+        stage(f"relations-graduate-{run}", train_graduate, material, run)
         stage(f"relations-{run}", assemble, material, run)
     final = folder / "relations-final"
-    calibrate(work, folder / "relations-dev", final, material.guessed)
+    calibrate(work, folder / "relations-dev", final)
     with writing(output, read_manifest(final)) as bundle:
         shutil.copytree(final, bundle, dirs_exist_ok=True)
 

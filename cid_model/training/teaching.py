@@ -1,13 +1,10 @@
 """One network that knows what several do: teachers label the unlabelled abstracts for students."""
 
-import io
-from dataclasses import replace
-
 import numpy as np
 from scipy.special import expit, logit
 
 from cid_model.relations.network import RelationNetwork
-from cid_model.training.examples import Example, Floats, by_article
+from cid_model.training.examples import Example, relabelled
 from cid_model.training.material import Material
 from cid_model.training.profile import profile_logits
 from cid_model.training.reading import fit_reader, load_reader, read_opinions
@@ -28,7 +25,7 @@ def opinions_of(teacher: str) -> str:
 
 def write_guesses(work: Workspace, name: str, material: Material) -> None:
     """Saved, since they choose the abstracts, and a resumed run must choose the same ones."""
-    _save(work, name, profile_logits(material.profile("dev"), material.unlabelled))
+    work.write_array(name, profile_logits(material.profile("dev"), material.unlabelled))
 
 
 def train_teacher(work: Workspace, name: str, material: Material) -> None:
@@ -47,13 +44,9 @@ def train_teacher(work: Workspace, name: str, material: Material) -> None:
 
 def write_opinions(work: Workspace, name: str, material: Material, teacher: str) -> None:
     """The reader's own logits for "induces" and "treats", with knowledge."""
-    _save(work, name, read_opinions(load_reader(work, teacher), material.guessed, work.device)[:, ::2, 0])
-
-
-def _save(work: Workspace, name: str, logits: Floats) -> None:
-    content = io.BytesIO()
-    np.save(content, logits)
-    work.write(name, content.getvalue())
+    work.write_array(
+        name, read_opinions(load_reader(work, teacher), material.guessed, work.device)[:, ::2, 0]
+    )
 
 
 def taught(work: Workspace, material: Material) -> list[Example]:
@@ -62,8 +55,7 @@ def taught(work: Workspace, material: Material) -> list[Example]:
     opinion = np.mean([np.load(work.folder / opinions_of(name)) for name in teachers(work)], 0)
     guess = logit(np.concatenate([example.targets for example in examples]))
     logits = weights["teachers"] * opinion + weights["profile"] * guess + weights["intercept"]
-    parts = by_article(expit(logits), examples)
-    return [replace(example, targets=part) for example, part in zip(examples, parts, strict=True)]
+    return relabelled(examples, expit(logits))
 
 
 def train_student(work: Workspace, name: str, material: Material) -> None:

@@ -1,11 +1,15 @@
 """What the recipe's stages share. A stage saves its result here, and is skipped when it is found."""
 
+import io
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import nn
 
@@ -25,10 +29,11 @@ class Workspace:
     corpora: Corpora
     folder: Path
     device: str
+    base: str = "encoder"  # The stage whose vocabulary is in use.
 
     @cached_property
     def vocabulary(self) -> list[str]:
-        return storage.read_vocabulary(self.folder / "encoder")
+        return storage.read_vocabulary(self.folder / self.base)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -36,7 +41,7 @@ class Workspace:
 
     @cached_property
     def encoder_config(self) -> EncoderConfig:
-        return EncoderConfig(**read_manifest(self.folder / "encoder").config["encoder"])
+        return EncoderConfig(**read_manifest(self.folder / self.base).config["encoder"])
 
     def encoder(self, layers: int | None = None) -> Encoder:
         """A fresh copy of the pretrained encoder, or of its lowest layers."""
@@ -56,9 +61,16 @@ class Workspace:
         config = {"encoder": asdict(encoder.config), "recipe": self.config}
         return Manifest(self.config["name"], system, config, seed=self.config["seed"], **fields)
 
-    def save(self, name: str, manifest: Manifest, network: nn.Module) -> None:
+    def save(self, name: str, manifest: Manifest, network: nn.Module, *more: Callable[[Path], None]) -> None:
         with writing(self.folder / name, manifest) as folder:
             storage.save(folder, network.state_dict(), self.vocabulary)
+            for add_files in more:
+                add_files(folder)
+
+    def write_array(self, name: str, array: NDArray[np.float32]) -> None:
+        content = io.BytesIO()
+        np.save(content, array)
+        self.write(name, content.getvalue())
 
     def write(self, name: str, content: bytes) -> None:
         """By rename, so that an interrupted stage doesn't look finished."""

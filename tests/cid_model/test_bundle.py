@@ -21,7 +21,7 @@ def test_a_damaged_file_is_named(bundle):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"format_version": 2}, "upgrade"), ({"checksums": 3}, "not valid"), ({"x": 1}, "not valid")],
+    [({"format_version": 3}, "upgrade"), ({"checksums": 3}, "not valid"), ({"x": 1}, "not valid")],
 )
 def test_a_wrong_manifest_is_refused(bundle, change, cause):
     (bundle / MANIFEST).write_text(json.dumps(json.loads((bundle / MANIFEST).read_text()) | change))

@@ -17,6 +17,9 @@ def everything(view):
             [view.papers_among(chemical, frozenset(DISEASES[1:]), kind) for chemical in CHEMICALS],
             [view.papers_among(disease, frozenset(CHEMICALS), kind) for disease in DISEASES],
             [view.total(concept, kind) for concept in CHEMICALS + DISEASES],
+            [view.literature(concept) for concept in CHEMICALS + DISEASES],
+            [view.papers_within("C1", disease, kind, {1, 2}) for disease in DISEASES],
+            view.size,
         )
         for kind in KINDS
     ]

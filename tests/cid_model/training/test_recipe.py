@@ -16,7 +16,7 @@ from cid_model.documents import CHEMICAL, Relation, RelationType
 from cid_model.extractor import load_extractor
 from cid_model.formats.pubtator import format_document
 from cid_model.knowledge.ctd import CtdRow, format_ctd
-from cid_model.knowledge.evidence import MARKER
+from cid_model.knowledge.evidence import MARKER, EvidenceRow
 from cid_model.knowledge.mesh import shipped_mesh
 from cid_model.network.encoder import EncoderConfig
 from cid_model.network.storage import SPECIAL_TOKENS, build_tokenizer
@@ -26,6 +26,7 @@ from cid_model.training.config import read_config
 from cid_model.training.corpora import CTD, Corpora
 from cid_model.training.examples import decided
 from cid_model.training.material import Material
+from cid_model.training.precedent import fit_precedent
 from cid_model.training.pretrained import LAYER_PARTS
 from cid_model.training.reading import fit_reader
 from cid_model.training.workspace import Workspace
@@ -36,13 +37,14 @@ TEST_PMID = 900003000
 SMALL = [
     "encoder.heads=2",
     "profile.steps=50",
+    "precedent.num_trees=10",
     *(
         f"{key}={{epochs=2,batch=8,rate=1e-2,head_rate=1e-2}}"
         for key in ("tagger.warm_up", "tagger.schedule")
     ),
     *(
         f"{stage}.schedule={{epochs=2,batch=8,rate=3e-3}}"
-        for stage in ("warm_up", "teachers", "students", "finishers")
+        for stage in ("warm_up", "teachers", "students", "adaptation", "finisher", "graduates")
     ),
 ]
 
@@ -69,6 +71,7 @@ def pubtator(documents):
 def folder(tmp_path_factory):
     plain = (replace(document, mentions=(), relations=()) for document in invented(900005000, 12))
     modern = list(invented(900004000, 20))
+    unrelated = [article("A study.", "Here lidocaine cured seizures.", 900006012 + n) for n in range(3)]
     labels = {RelationType.CID: "marker/mechanism", RelationType.THERAPEUTIC: "therapeutic"}
     dev = list(invented(900002000, 20))
     ctd = [CtdRow("x", CISPLATIN, "", "y", SEIZURES, MARKER, (TEST_PMID, 900005001))] + [
@@ -86,7 +89,7 @@ def folder(tmp_path_factory):
             for d in modern
             for r in d.relations
         ),
-        "extra/biored.pubtator.gz": pubtator(invented(900006000, 10)),
+        "extra/biored.pubtator.gz": pubtator([*invented(900006000, 10), *unrelated]),
         "extra/ncbi-disease.pubtator.gz": pubtator(invented(TEST_PMID, 10)),
         "extra/nlm-chem.pubtator.gz": pubtator(invented(900007000, 5)),
         "extra/unlabelled.pubtator.xz": pubtator(plain),
@@ -134,7 +137,9 @@ def test_the_recipe_learns_resumes_and_refuses_stale_stages(folder, pretrained, 
     assert {"CDR dev", "team decisions"} <= set(manifest.data)
     assert manifest.figures["CDR dev, trained without it, no CTD"]["f1"] > 0.9
     (unseen,) = invented(900010000, 1)
-    (pairs,) = load_extractor(output, "cpu").predict([unseen], None)
+    extractor = load_extractor(output, "cpu")
+    assert extractor.tokenizer.encode("Cisplatin").tokens[1:-1] == ["cisplatin"]
+    (pairs,) = extractor.predict([unseen], None)
     assert [Relation(p.chemical, p.disease) for p in pairs if p.predicted] == [unseen.relations[0]]
 
     capsys.readouterr()
@@ -144,9 +149,32 @@ def test_the_recipe_learns_resumes_and_refuses_stale_stages(folder, pretrained, 
     assert "another config" in capsys.readouterr().err
 
 
-def test_an_encoder_that_stops_reading_is_not_saved(folder, tmp_path):
+@pytest.fixture
+def work(folder, tmp_path):
     work = Workspace(read_config("default"), Corpora(folder, shipped_mesh()), tmp_path, "cpu")
     work.tokenizer = build_tokenizer(SPECIAL_TOKENS)
+    return work
+
+
+def test_the_trees_never_see_ctds_rows_of_their_training_articles(work):
+    def leaves(rows):
+        work.corpora.training_ctd = rows
+        material = Material(work)
+        material.rough = material.unlabelled = []
+        return fit_precedent(material, "dev").forests[0].leaves
+
+    def curated(documents):
+        return [
+            EvidenceRow(d.relations[0].chemical, d.relations[0].disease, MARKER, (d.pmid,)) for d in documents
+        ]
+
+    work.config["precedent"]["num_trees"] = 10
+    others = curated(invented(900011000, 30))
+    assert leaves(others + curated(work.corpora.cdr("train"))).equal(leaves(others))
+    assert not leaves([]).equal(leaves(others))
+
+
+def test_an_encoder_that_stops_reading_is_not_saved(work):
     network = RelationNetwork(EncoderConfig(len(SPECIAL_TOKENS), 1, SIZE, 2))
     examples = Material(work).cdr("train")
     fit_reader(work, "sound", "teachers", network, examples)
@@ -155,9 +183,7 @@ def test_an_encoder_that_stops_reading_is_not_saved(folder, tmp_path):
         fit_reader(work, "flat", "teachers", network, examples)
 
 
-def test_the_twin_trains_on_nothing_that_calibrates_it(folder, tmp_path):
-    work = Workspace(read_config("default"), Corpora(folder, shipped_mesh()), tmp_path, "cpu")
-    work.tokenizer = build_tokenizer(SPECIAL_TOKENS)
+def test_the_twin_trains_on_nothing_that_calibrates_it(work):
     twin, final = ({example.document for example in Material(work).extra(run)} for run in ("dev", "final"))
     assert len(work.corpora.tuning) == 4
     assert not twin.intersection(work.corpora.tuning)
