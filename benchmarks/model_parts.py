@@ -4,7 +4,6 @@ python -m benchmarks.model_parts CORPORA runs/default-stages/relations-dev
 """
 
 import sys
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +20,7 @@ from cid_model.training.corpora import Corpora
 from cid_model.training.examples import annotated, build_examples
 from cid_model.training.reading import read_opinions
 
-OPINIONS = ("reader", "profile", "precedent")
+OPINIONS = ("reader", "profile", "precedent", "veto")
 READER_PARTS = {
     "marks on mentions": ["marks.0", "marks.1", "marks.2"],
     "words between two mentions": ["between"],
@@ -52,7 +51,7 @@ def main(folder: str, bundle: str) -> None:
 
     print("average precision with CTD (CDR dev, ChemDisGene), then without")
     opinions = all_opinions(extractor, cdr + modern, knowledge)
-    for chosen in (list(group) for many in (1, 2, 3) for group in combinations(range(3), many)):
+    for chosen in ([1], [2], [0], [0, 2], [0, 1, 2], [0, 1, 2, 3]):
         views = (opinions[:, view, chosen] for view in (0, 1))
         sums = [LogisticRegression(C=100).fit(view, labels).decision_function(view) for view in views]
         figures = (precision(logits, rows) for logits in sums for rows in (slice(size), slice(size, None)))

@@ -22,7 +22,7 @@ from cid_model.relations.batch import SENTENCE_GAPS, Batch, collate
 from cid_model.relations.hypernyms import set_aside
 from cid_model.relations.inputs import ArticleInput, count_evidence, prepare
 from cid_model.relations.network import EVIDENCE_TYPES, RelationNetwork
-from cid_model.relations.precedent import Precedent
+from cid_model.relations.precedent import Precedent, with_precedent
 
 Number = TypeVar("Number", int, float)
 MOST_SENTENCES = 3
@@ -72,7 +72,7 @@ class KnowledgeAttentionExtractor(Extractor):
         logits, attention = self.network.opinions(reading, on_device, counts)
         informed = torch.tensor([view.size > 0 for view in views], device=self.device)
         if self.precedent:
-            logits = torch.dstack([logits, self.precedent.opinions(articles, views, on_device, counts)])
+            logits = with_precedent(logits, self.precedent.opinions(articles, views, on_device, counts))
         scores = linear(logits.flatten(1), self.calibration[:, :-1], self.calibration[:, -1]).sigmoid()
         scores[:, 0] = scores[:, 0].where(informed[on_device.pairs[:, 2]], scores[:, 1])
         together = np.zeros(len(scores), bool)

@@ -21,6 +21,7 @@ MOST_MENTIONS = 1000  # Of one kind. Past it all are read but not all paired, as
 COUNTS = 9  # The columns of `count_evidence`.
 
 Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
 
 
 @dataclass(slots=True)

@@ -13,22 +13,19 @@ from pathlib import Path
 import numpy as np
 import safetensors.torch
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from cid_model.knowledge.evidence import MARKER, ArticleEvidence
 from cid_model.network.forest import Forest
 from cid_model.relations.batch import Batch
 from cid_model.relations.candidates import Entity
-from cid_model.relations.inputs import ArticleInput
+from cid_model.relations.inputs import ArticleInput, Floats, Ints
 from cid_model.relations.network import profile_features
 
 TREES = "precedent.safetensors"
 CONCEPTS = "concepts.json"
-OUTPUTS = ("induces", "induces by the text alone", "treats")
 CITATIONS = 8  # The columns of `citations`.
-
-Floats = NDArray[np.float32]
+VETO_FROM = 2
 
 
 @dataclass
@@ -51,7 +48,7 @@ class Habits:
         return mentioned, labelled, (related + 0.6) / (labelled + 3), len(names), max(map(len, names))
 
 
-def word_bag(article: ArticleInput) -> NDArray[np.int32]:
+def word_bag(article: ArticleInput) -> Ints:
     return np.unique(article.tokens[:, 0])
 
 
@@ -103,15 +100,23 @@ def tree_features(
     return torch.stack([features(counts, cited), features(counts * 0, cited * 0)])
 
 
+def with_precedent(opinions: Tensor, precedent: Tensor) -> Tensor:
+    """Add to the network's opinions: [pairs, scores, 4]: reader, profile, precedent, veto.
+
+    Only the reader sees a denial, so where its logit lies far below the precedent's, it gets an extra say.
+    """
+    return torch.dstack([opinions, precedent, (precedent - opinions[..., 0] - VETO_FROM).relu()])
+
+
 @dataclass
 class Precedent:
     habits: Habits
-    forests: list[Forest]  # One for each of OUTPUTS.
+    forests: list[Forest]  # Induces, induces by the text alone, treats.
 
     def opinions(
         self, articles: Sequence[ArticleInput], views: Sequence[ArticleEvidence], batch: Batch, counts: Tensor
     ) -> Tensor:
-        """Logits [pairs, OUTPUTS]."""
+        """Logits [pairs, forests]."""
         informed, alone = tree_features(self.habits, articles, views, batch, counts)
         rows = zip(self.forests, (informed, alone, informed), strict=True)
         return torch.column_stack([forest.logits(features) for forest, features in rows])

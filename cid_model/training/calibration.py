@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 from scipy.linalg import block_diag
 from sklearn.linear_model import LogisticRegression
 
@@ -19,7 +20,9 @@ from cid_model.predictions import Prediction
 from cid_model.relations.candidates import entities
 from cid_model.relations.extractor import KnowledgeAttentionExtractor
 from cid_model.relations.hypernyms import set_aside
-from cid_model.training.examples import UNKNOWN, Example, Floats, annotated, build_examples
+from cid_model.relations.inputs import Floats
+from cid_model.relations.precedent import with_precedent
+from cid_model.training.examples import UNKNOWN, Example, annotated, build_examples
 from cid_model.training.precedent import precedent_logits
 from cid_model.training.reading import read_opinions
 from cid_model.training.workspace import Workspace
@@ -32,10 +35,10 @@ CHOICES = ("zheng", "gu", "gu-stronger")
 def all_opinions(
     extractor: KnowledgeAttentionExtractor, examples: Sequence[Example], knowledge: Knowledge
 ) -> Floats:
-    """[pairs, scores, 3]: the logits of the reader, the profile and the precedent."""
     assert extractor.precedent
     precedent = precedent_logits(extractor.precedent, examples, knowledge, extractor.mesh, extractor.device)
-    return np.dstack([read_opinions(extractor.network, examples, extractor.device), precedent])
+    opinions = read_opinions(extractor.network, examples, extractor.device)
+    return with_precedent(torch.from_numpy(opinions), torch.from_numpy(precedent)).numpy()
 
 
 def _weights(work: Workspace, twin: Path, knowledge: Knowledge) -> list[list[float]]:

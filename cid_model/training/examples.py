@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 
@@ -13,9 +12,8 @@ from cid_model.documents import Document, RelationType
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh
 from cid_model.relations.batch import Batch, collate
-from cid_model.relations.inputs import ArticleInput, Ints, count_evidence, prepare
+from cid_model.relations.inputs import ArticleInput, Floats, Ints, count_evidence, prepare
 
-Floats = NDArray[np.float32]
 UNKNOWN = float("nan")
 
 

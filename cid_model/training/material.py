@@ -18,11 +18,10 @@ from cid_model.formats import read_documents
 from cid_model.formats.pubtator import format_document
 from cid_model.knowledge.evidence import MARKER, THERAPEUTIC, EvidenceRow, Knowledge
 from cid_model.network.encoder import WINDOW
-from cid_model.relations.inputs import ArticleInput
+from cid_model.relations.inputs import ArticleInput, Floats
 from cid_model.training.corpora import for_tuning
 from cid_model.training.examples import (
     Example,
-    Floats,
     Labeller,
     annotated,
     build_examples,

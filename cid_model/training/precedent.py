@@ -16,9 +16,9 @@ from cid_model.knowledge.evidence import ArticleEvidence, EvidenceRow, Knowledge
 from cid_model.knowledge.mesh import Mesh
 from cid_model.network.forest import DEPTH, NODES, Forest
 from cid_model.relations.batch import Batch, collate
-from cid_model.relations.inputs import ArticleInput, count_evidence
+from cid_model.relations.inputs import ArticleInput, Floats, count_evidence
 from cid_model.relations.precedent import Habits, Precedent, tree_features, word_bag
-from cid_model.training.examples import Example, Floats
+from cid_model.training.examples import Example
 from cid_model.training.material import Material
 from cid_model.training.profile import CHUNK
 
@@ -111,6 +111,8 @@ def fit_precedent(material: Material, run: str) -> Precedent:
     whole, *thinned = (_knowledge(rows, rng.sample(papers, round(s * len(papers)))) for s in (1, *THINNED))
 
     def habits(examples: list[Example]) -> Habits:
+        # An article that a team judged in part can't show that a concept was passed over.
+        examples = [example for example in examples if not np.isnan(example.targets[:, 0]).any()]
         words = _words(examples, work.tokenizer.get_vocab_size())
         return Habits(_concepts(examples + material.rough, material.unlabelled), words)
 
@@ -131,7 +133,7 @@ def fit_precedent(material: Material, run: str) -> Precedent:
 def precedent_logits(
     precedent: Precedent, examples: Sequence[Example], knowledge: Knowledge, mesh: Mesh, device: str = "cpu"
 ) -> Floats:
-    """[pairs, OUTPUTS]."""
+    """[pairs, forests]."""
     chunks = (examples[start : start + CHUNK] for start in range(0, len(examples), CHUNK))
     return np.concatenate(
         [precedent.opinions(*_inputs(chunk, knowledge, mesh, device)).cpu() for chunk in chunks]

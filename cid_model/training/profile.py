@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from cid_model.relations.inputs import Floats
 from cid_model.relations.network import new_profile, profile_features
-from cid_model.training.examples import Example, Floats, stacked
+from cid_model.training.examples import Example, stacked
 from cid_model.training.reading import pair_loss, thinned
 
 PAIRS = 64  # From each group of corpora, in a step.

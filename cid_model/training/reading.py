@@ -12,10 +12,10 @@ from cid_model.network import storage
 from cid_model.network.devices import in_batches, reading_dtype
 from cid_model.network.storage import MASK
 from cid_model.relations.batch import Batch
-from cid_model.relations.inputs import SLOTS
+from cid_model.relations.inputs import SLOTS, Floats
 from cid_model.relations.network import RelationNetwork
 from cid_model.training.cloze import Cloze
-from cid_model.training.examples import Example, Floats, by_article, stacked
+from cid_model.training.examples import Example, by_article, stacked
 from cid_model.training.loop import fit
 from cid_model.training.workspace import Workspace
 

@@ -19,6 +19,7 @@ from cid_model.training.pretrained import prepare_encoder
 from cid_model.training.relating import (
     FINISHER,
     assemble,
+    polish,
     train_finisher,
     train_graduate,
     train_precedent,
@@ -70,6 +71,7 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
         stage(f"precedent-{run}", train_precedent, material, run)
         stage(f"labels-{run}.npy", write_labels, material, run)
         stage(f"relations-graduate-{run}", train_graduate, material, run)
+        stage(f"relations-polished-{run}", polish, material, run)
         stage(f"relations-{run}", assemble, material, run)
     final = folder / "relations-final"
     calibrate(work, folder / "relations-dev", final)

@@ -63,8 +63,17 @@ def train_graduate(work: Workspace, name: str, material: Material, run: str) -> 
     work.save(name, work.manifest("reader", network.encoder), network)
 
 
-def assemble(work: Workspace, name: str, material: Material, run: str) -> None:
+def polish(work: Workspace, name: str, material: Material, run: str) -> None:
+    """Masks and soft labels blunt words such as "no". People's labels on whole text sharpen them."""
     network = load_reader(work, f"relations-graduate-{run}")
+    extra = material.extra(run)[:: work.config["polish"]["one_extra_in"]]
+    work.seed()
+    fit_reader(work, name, "polish", network, material.cdr(*SPLITS[run]) + extra)
+    work.save(name, work.manifest("reader", network.encoder), network)
+
+
+def assemble(work: Workspace, name: str, material: Material, run: str) -> None:
+    network = load_reader(work, f"relations-graduate-{run}", f"relations-polished-{run}")
     network.profile = material.profile(run)
     data = [f"CDR {split}" for split in SPLITS[run]] + DATA + ["team decisions"] * bool(material.decisions)
     fields = {"evidence_types": list(EVIDENCE_TYPES), "data": data}

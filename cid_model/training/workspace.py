@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import nn
 
 from cid_model.bundle import Manifest, read_manifest, writing
 from cid_model.network import storage
 from cid_model.network.encoder import Encoder, EncoderConfig
+from cid_model.relations.inputs import Floats
 from cid_model.training.corpora import Corpora
 from cid_model.training.loop import Schedule
 
@@ -67,7 +67,7 @@ class Workspace:
             for add_files in more:
                 add_files(folder)
 
-    def write_array(self, name: str, array: NDArray[np.float32]) -> None:
+    def write_array(self, name: str, array: Floats) -> None:
         content = io.BytesIO()
         np.save(content, array)
         self.write(name, content.getvalue())

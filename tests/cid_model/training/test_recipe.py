@@ -22,7 +22,7 @@ from cid_model.network.encoder import EncoderConfig
 from cid_model.network.storage import SPECIAL_TOKENS, build_tokenizer
 from cid_model.relations.inputs import prepare
 from cid_model.relations.network import RelationNetwork
-from cid_model.training.config import read_config
+from cid_model.training.config import SHIPPED, read_config
 from cid_model.training.corpora import CTD, Corpora
 from cid_model.training.examples import decided
 from cid_model.training.material import Material
@@ -44,7 +44,7 @@ SMALL = [
     ),
     *(
         f"{stage}.schedule={{epochs=2,batch=8,rate=3e-3}}"
-        for stage in ("warm_up", "teachers", "students", "adaptation", "finisher", "graduates")
+        for stage in ("warm_up", "teachers", "students", "adaptation", "finisher", "graduates", "polish")
     ),
 ]
 
@@ -129,7 +129,10 @@ def pretrained(tmp_path):
 
 def test_the_recipe_learns_resumes_and_refuses_stale_stages(folder, pretrained, capsys):
     output = pretrained / "model"
-    command = ["train", "--corpora", str(folder), "-o", str(output), "--device", "cpu"]
+    # As a config that was copied from an older release, it lacks a section.
+    config = pretrained / "own.toml"
+    config.write_text((SHIPPED / "default.toml").read_text().partition("[calibration]")[0])
+    command = ["train", str(config), "--corpora", str(folder), "-o", str(output), "--device", "cpu"]
     command += [f"--set={change}" for change in [*SMALL, f"encoder.pretrained={pretrained}"]]
     decisions = ["--decisions", str(folder / "decisions.pubtator")]
     assert main(command + decisions) == 0
@@ -172,6 +175,24 @@ def test_the_trees_never_see_ctds_rows_of_their_training_articles(work):
     others = curated(invented(900011000, 30))
     assert leaves(others + curated(work.corpora.cdr("train"))).equal(leaves(others))
     assert not leaves([]).equal(leaves(others))
+
+
+def test_a_pair_that_nobody_judged_sets_no_precedent(work):
+    def habits(*decisions):
+        material = Material(work)
+        material.rough = material.unlabelled = []
+        material.decisions = material.examples(decisions, decided)
+        return fit_precedent(material, "dev").habits
+
+    work.config["precedent"]["num_trees"] = 1
+    unjudged = article("Cisplatin, lidocaine.", "Seizures.")
+    rejections = tuple(Relation(chemical, SEIZURES, score=0) for chemical in (CISPLATIN, LIDOCAINE))
+    partly, wholly = (replace(unjudged, relations=rejections[:count]) for count in (1, 2))
+    assert (
+        habits(partly).concepts[LIDOCAINE]
+        == habits().concepts[LIDOCAINE]
+        != habits(wholly).concepts[LIDOCAINE]
+    )
 
 
 def test_an_encoder_that_stops_reading_is_not_saved(work):
