@@ -23,6 +23,7 @@ from cid_model.training.relating import (
     train_finisher,
     train_graduate,
     train_precedent,
+    train_sceptic,
     write_labels,
 )
 from cid_model.training.tagging import WARM_TAGGER, train_tagger, warm_up_tagger
@@ -72,6 +73,7 @@ def train(config: dict[str, Any], corpora: Path, output: Path, device: str | Non
         stage(f"labels-{run}.npy", write_labels, material, run)
         stage(f"relations-graduate-{run}", train_graduate, material, run)
         stage(f"relations-polished-{run}", polish, material, run)
+        stage(f"relations-sceptic-{run}", train_sceptic, material, run)
         stage(f"relations-{run}", assemble, material, run)
     final = folder / "relations-final"
     calibrate(work, folder / "relations-dev", final)

@@ -8,6 +8,7 @@ from cid_model.relations.network import EVIDENCE_TYPES
 from cid_model.relations.precedent import Precedent
 from cid_model.training.adaptation import ADAPTED
 from cid_model.training.corpora import for_tuning
+from cid_model.training.denials import learn_denials
 from cid_model.training.examples import Example, relabelled
 from cid_model.training.material import Material
 from cid_model.training.precedent import fit_precedent, precedent_logits
@@ -72,8 +73,14 @@ def polish(work: Workspace, name: str, material: Material, run: str) -> None:
     work.save(name, work.manifest("reader", network.encoder), network)
 
 
-def assemble(work: Workspace, name: str, material: Material, run: str) -> None:
+def train_sceptic(work: Workspace, name: str, material: Material, run: str) -> None:
     network = load_reader(work, f"relations-graduate-{run}", f"relations-polished-{run}")
+    learn_denials(work, name, material, network, run)
+    work.save(name, work.manifest("reader", network.encoder), network)
+
+
+def assemble(work: Workspace, name: str, material: Material, run: str) -> None:
+    network = load_reader(work, f"relations-sceptic-{run}")
     network.profile = material.profile(run)
     data = [f"CDR {split}" for split in SPLITS[run]] + DATA + ["team decisions"] * bool(material.decisions)
     fields = {"evidence_types": list(EVIDENCE_TYPES), "data": data}

@@ -12,7 +12,16 @@ from cid_model.extractor import load_extractor
 from cid_model.formats import read_documents
 from cid_model.knowledge.ctd import evidence_rows
 from cid_model.knowledge.evidence import INFERRED, MARKER, NULL, RELATED, THERAPEUTIC, EvidenceRow, Knowledge
-from tests.articles import ACUTE_KIDNEY_INJURY, CISPLATIN, KIDNEY_DISEASES, LIDOCAINE, SEIZURES, article
+from tests.articles import (
+    ACUTE_KIDNEY_INJURY,
+    CATALEPSY,
+    CISPLATIN,
+    HALOPERIDOL,
+    KIDNEY_DISEASES,
+    LIDOCAINE,
+    SEIZURES,
+    article,
+)
 
 CASE = article(
     "Cisplatin-induced acute kidney injury: a case report.",
@@ -49,6 +58,26 @@ def test_scores_every_pair_and_predicts_the_stated_one(extractor):
     assert best.same_sentence
     assert "cisplatin" in sentence
     assert "acute kidney injury" in sentence
+
+
+@pytest.mark.parametrize(
+    ("sentence", "predicted"),
+    [
+        ("Haloperidol also caused seizures.", True),
+        ("Haloperidol caused seizures that did not respond to treatment.", True),
+        ("Haloperidol did not cause seizures.", False),
+        ("Seizures were not seen.", False),
+        ("There was a family history of seizures.", False),
+    ],
+)
+def test_a_denial_outweighs_what_ctd_knows(extractor, sentence, predicted):
+    report = article("Haloperidol-induced catalepsy.", f"A woman had catalepsy after haloperidol. {sentence}")
+    rows = [EvidenceRow(HALOPERIDOL, disease, MARKER, OTHERS) for disease in (CATALEPSY, SEIZURES)]
+    found = pairs(extractor, report, rows)
+    assert (found[HALOPERIDOL, CATALEPSY].predicted, found[HALOPERIDOL, SEIZURES].predicted) == (
+        True,
+        predicted,
+    )
 
 
 def test_without_knowledge_all_attention_is_on_null(extractor):
