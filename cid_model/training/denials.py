@@ -15,10 +15,9 @@ from torch.nn import functional
 from cid_model.documents import Document, Mention
 from cid_model.relations.network import RelationNetwork
 from cid_model.training.examples import Example, annotated, relabelled, stacked
-from cid_model.training.loop import fit
 from cid_model.training.material import Material
 from cid_model.training.phrases import DENIALS, OTHERS, is_denied
-from cid_model.training.reading import read_opinions
+from cid_model.training.reading import fit_checked, pairs_a_batch, read_opinions
 from cid_model.training.workspace import Workspace
 
 CHOICE = re.compile(r"\(([^()]*)\)")
@@ -65,13 +64,11 @@ class Editor:
     def __init__(self, labelled: Sequence[Example], rng: random.Random) -> None:
         self.rng = rng
         self.partners: defaultdict[str, list[Mention]] = defaultdict(list)
-        for example in labelled:
-            for (chemical, disease), induces in zip(
-                example.article.pairs, example.targets[:, 0], strict=True
-            ):
-                for own, other in ((chemical, disease), (disease, chemical)) * int(induces == 1):
-                    for key in (own.current, own.mentions[0].type):
-                        self.partners[key].append(other.mentions[0])
+        causes = (pair for example in labelled for pair in example.causes)
+        for chemical, disease in causes:
+            for own, other in ((chemical, disease), (disease, chemical)):
+                self.partners[own.current].append(other.mentions[0])
+                self.partners[own.mentions[0].type].append(other.mentions[0])
 
     def edit(self, example: Example) -> tuple[Document, set[str]]:
         """The longer article, and the concepts that it mentions only to deny."""
@@ -119,15 +116,14 @@ def learn_denials(work: Workspace, name: str, material: Material, network: Relat
         for chemical, disease in example.article.pairs
     ]
     targets[np.array(lowered), :2] = 0
-    examples, schedule = relabelled(examples, targets), work.schedule("denials")
-    pairs_a_batch = schedule.batch * len(targets) / len(examples)
+    examples = relabelled(examples, targets)
+    divisor = pairs_a_batch(work.schedule("denials"), examples)
 
     def loss(chosen: list[Example]) -> Tensor:
         network.eval()  # The targets were read without dropout.
         batch, counts, goal = stacked(chosen, work.device)
         logits = network.opinions(network.read(batch), batch, counts)[0][..., 0]
-        return functional.binary_cross_entropy_with_logits(logits, goal, reduction="sum") / pairs_a_batch
+        return functional.binary_cross_entropy_with_logits(logits, goal, reduction="sum") / divisor
 
     work.seed()
-    lengths = [len(example.article.tokens) for example in examples]
-    fit(name, network, examples, lengths, loss, schedule, work.device)
+    fit_checked(work, name, "denials", network, examples, loss)

@@ -12,6 +12,7 @@ from cid_model.documents import Document, RelationType
 from cid_model.knowledge.evidence import Knowledge
 from cid_model.knowledge.mesh import Mesh
 from cid_model.relations.batch import Batch, collate
+from cid_model.relations.candidates import Entity
 from cid_model.relations.inputs import ArticleInput, Floats, Ints, count_evidence, prepare
 
 UNKNOWN = float("nan")
@@ -27,6 +28,11 @@ class Example:
     @property
     def has_relation(self) -> bool:
         return bool(np.nansum(self.targets))
+
+    @property
+    def causes(self) -> list[tuple[Entity, Entity]]:
+        pairs = zip(self.article.pairs, self.targets[:, 0], strict=True)
+        return [pair for pair, induces in pairs if induces == 1]
 
 
 Labeller = Callable[[Document, ArticleInput], list[tuple[float, float]]]

@@ -28,8 +28,7 @@ THINNED_WEIGHT = 0.2
 
 
 def _related(example: Example) -> set[str]:
-    pairs = zip(example.article.pairs, example.targets[:, 0], strict=True)
-    return {entity.current for pair, target in pairs if target == 1 for entity in pair}
+    return {entity.current for pair in example.causes for entity in pair}
 
 
 def _concepts(labelled: Sequence[Example], unlabelled: Sequence[Example]) -> dict[str, list[int]]:

@@ -1,6 +1,6 @@
 """Train the relation network's reader."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 
 import numpy as np
@@ -16,7 +16,7 @@ from cid_model.relations.inputs import SLOTS, Floats
 from cid_model.relations.network import RelationNetwork
 from cid_model.training.cloze import Cloze
 from cid_model.training.examples import Example, by_article, stacked
-from cid_model.training.loop import fit
+from cid_model.training.loop import Schedule, fit
 from cid_model.training.workspace import Workspace
 
 THINNED_SHARE = 0.15  # Of articles: they see a fraction of CTD, as with a team's few relations.
@@ -49,6 +49,11 @@ def pair_loss(logits: Tensor, targets: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, goal, known, reduction="sum") / 2
 
 
+def pairs_a_batch(schedule: Schedule, examples: Sequence[Example]) -> float:
+    """A constant divisor weighs every pair alike, whatever it is batched with."""
+    return schedule.batch * float(np.mean([len(example.targets) for example in examples]))
+
+
 def load_reader(work: Workspace, *stages: str) -> RelationNetwork:
     """The mean of the stages' weights, which is a sound network if they all set out from the same one."""
     weights = [storage.read_weights(work.folder / stage) for stage in stages]
@@ -62,8 +67,7 @@ def fit_reader(
 ) -> None:
     """`settings` is the config's section."""
     schedule, hidden_names = work.schedule(settings), work.config[settings]["hidden_names"]
-    # A constant divisor weighs every pair alike, whatever it is batched with.
-    pairs_a_batch = schedule.batch * float(np.mean([len(example.targets) for example in examples]))
+    divisor = pairs_a_batch(schedule, examples)
 
     hidden_words, steps = work.config[settings].get("hidden_words"), count()
     cloze = Cloze(network.encoder, work.vocabulary, examples) if hidden_words else None
@@ -78,12 +82,26 @@ def fit_reader(
         reading = network.read(batch)
         views = (counts * 0, thinned(counts, batch))
         logits = torch.stack([network.judge(reading, batch, view).logits for view in views])
-        value = pair_loss(logits, targets) / pairs_a_batch
+        value = pair_loss(logits, targets) / divisor
         if cloze and hidden:
             places, answers = hidden
             value = value + CLOZE_WEIGHT * ease * cloze.loss(reading.states[places], answers)
         return value
 
+    fit_checked(work, name, settings, network, examples, loss, cloze)
+
+
+def fit_checked(
+    work: Workspace,
+    name: str,
+    settings: str,
+    network: RelationNetwork,
+    examples: Sequence[Example],
+    loss: Callable[[list[Example]], Tensor],
+    cloze: Cloze | None = None,
+) -> None:
+    """Train a reader on any loss, and refuse it if it no longer reads."""
+    schedule = work.schedule(settings)
     trained = (
         nn.ModuleDict({"encoder": network.encoder, "reader": network, "cloze": cloze}) if cloze else network
     )
