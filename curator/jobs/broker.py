@@ -23,7 +23,7 @@ app.add_defaults(
 
 
 def wake(queue: str) -> None:
-    """Tell a worker that this queue has work. If the broker is down, the sweep says so again later."""
+    """Tell a worker that this queue has work. If the broker is down, each finds out by its heartbeat."""
     impatient = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
     options = impatient if app.conf.broker_url.startswith("redis") else {}
     try:

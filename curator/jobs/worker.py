@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from typing import Any
 
@@ -15,7 +16,7 @@ from kombu.transport.sqlalchemy import Transport
 
 from curator.database import limit_idle_transactions
 from curator.jobs import leases, runner
-from curator.jobs.broker import WAKE_TASK, app, wake
+from curator.jobs.broker import WAKE_TASK, app
 from curator.jobs.control import expire_old_jobs
 from curator.jobs.models import Queue, Worker
 from curator.jobs.run import stopping
@@ -30,6 +31,7 @@ Transport.polling_interval = 0.2
 logger = logging.getLogger(__name__)
 # Reading a file is one long chunk, so several may be under way. The model does one short chunk at a time.
 _lanes = {Queue.DEFAULT.value: threading.Semaphore(3), Queue.MODEL.value: threading.Semaphore(1)}
+_own_threads = ThreadPoolExecutor(app.conf.worker_concurrency, "sweep")
 _stopped = threading.Event()
 _about: dict[str, str] = {}
 
@@ -64,11 +66,15 @@ def beat(queues: list[str]) -> None:
     if not Worker.objects.filter(name=NAME).update(**fields):
         Worker.objects.create(name=NAME, **fields)
     leases.reclaim_expired()
+
+
+def _take_up_waiting(queues: list[str]) -> None:
+    """Not by a message, which a busy worker could take and drop while this one stays idle."""
     for queue in queues:
         if _lanes[queue].acquire(blocking=False):
             _lanes[queue].release()
-            if leases.waiting_jobs(queue).exists():
-                wake(queue)
+            if not stopping.is_set() and leases.waiting_jobs(queue).exists():
+                _own_threads.submit(work, queue)
 
 
 def _keep_beating(queues: list[str]) -> None:
@@ -76,6 +82,7 @@ def _keep_beating(queues: list[str]) -> None:
     while not _stopped.is_set():
         try:
             beat(queues)
+            _take_up_waiting(queues)
             if beats % BEATS_BETWEEN_CLEANUPS == 0:
                 Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
                 expire_old_jobs()
@@ -99,5 +106,6 @@ def _wind_down(**_: Any) -> None:
 
 @worker_shutdown.connect  # type: ignore[untyped-decorator]
 def _stop(**_: Any) -> None:
+    _own_threads.shutdown()  # Celery has waited for its threads only. Leases are renewed meanwhile.
     _stopped.set()
     Worker.objects.filter(name=NAME).delete()

@@ -127,12 +127,37 @@ def test_a_frozen_worker_wakes_after_its_chunk_was_given_to_another(cluster):
     work.check()
 
 
-def test_a_worker_that_is_asked_to_stop_hands_its_work_over(cluster):
+@pytest.mark.parametrize("asked", [1, 2], ids=["one", "both"])
+def test_a_worker_that_is_asked_to_stop_hands_its_work_over(cluster, asked):
+    """As a rule a message has started one of the two, and its heartbeat the other."""
     work = with_both_workers_busy(cluster)
-    cluster.workers[0].terminate()
-    assert cluster.workers[0].wait(60) == 0
+    for worker in cluster.workers[:asked]:
+        worker.terminate()
+    assert [worker.wait(60) for worker in cluster.workers[:asked]] == [0] * asked
+    work.ended(meanwhile=cluster.keep_two_workers)
     work.check()
     assert not re.search(rf"job {work.job} chunk \d+ lost", cluster.site.log)
+
+
+def test_every_idle_worker_joins_a_job_without_a_message(cluster):
+    """A message can go to a worker that is busy already, and so never reach the idle one."""
+    cluster.redis.stop()
+    try:
+        with_both_workers_busy(cluster).check()
+    finally:
+        cluster.redis.start()
+
+
+def test_a_message_starts_a_job_without_a_heartbeat(new_site, tmp_path):
+    beat_once = (
+        "from curator.jobs import worker; worker.BEAT_SECONDS = 3600\n"
+        "from django.core.management import call_command; call_command('worker')"
+    )
+    with new_site(**quick_model_settings(tmp_path)) as site:
+        api = site.start("--no-worker", "--processes=1").add_user("lead")
+        site.spawn("shell", "--command", beat_once)
+        for _ in range(2):  # The one beat may find the first.
+            Import(api, 5).check()
 
 
 def test_redis_is_flushed_and_restarted(cluster):
