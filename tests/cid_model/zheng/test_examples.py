@@ -83,6 +83,19 @@ def test_inferred_pairs_are_read_or_refused_by_line(tmp_path):
         list(inferred_rows(path, shipped_mesh()))
 
 
+@pytest.mark.parametrize("line", ["D005334\tD001241", '"D001241","D005334"', "D001241;D005334"])
+def test_inferred_pairs_are_read_as_a_spreadsheet_saves_them(tmp_path, line):
+    path = tmp_path / "pairs.csv"
+    path.write_text(line)
+    assert list(inferred_rows(path, shipped_mesh())) == [EvidenceRow("D001241", "D005334", INFERRED, ())]
+
+
+def test_a_known_disease_settles_the_order_of_an_inferred_pair(tmp_path):
+    path = tmp_path / "pairs.tsv"
+    path.write_text("D005334\tC999999999")
+    assert list(inferred_rows(path, shipped_mesh())) == [EvidenceRow("C999999999", "D005334", INFERRED, ())]
+
+
 def test_transe_puts_true_triples_closer_than_false_ones():
     rows = [
         EvidenceRow(f"C{c}", f"D{d}", MARKER, (1,)) for c in range(40) for d in range(40) if c % 4 == d % 4
