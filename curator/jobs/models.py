@@ -65,6 +65,11 @@ class Job(models.Model):
         return f"job {self.pk}"
 
     @property
+    def heading(self) -> str:
+        """A comparison's title is only the name of the model that it tries."""
+        return f"Compare models: {self.title}" if self.kind == self.Kind.COMPARE else self.title
+
+    @property
     def is_open(self) -> bool:
         return self.state in OPEN
 

@@ -225,3 +225,7 @@ def test_the_administrator_compares_a_model_and_switches_to_it(lead, api, tmp_pa
     expect(lead.get_by_role("row", name="strict")).to_contain_text("In use")
     lead.get_by_role("button", name="Switch to words").click()
     expect(lead.get_by_role("row", name="Shipped")).to_contain_text("In use")
+
+    lead.goto(f"/collections/{collection}/imports/")
+    lead.get_by_role("link", name="Compare models: strict").click()
+    expect(lead.get_by_role("heading", name="Compare models: strict")).to_be_visible()
