@@ -134,7 +134,8 @@ def test_a_worker_that_is_asked_to_stop_hands_its_work_over(cluster, asked):
     for worker in cluster.workers[:asked]:
         worker.terminate()
     assert [worker.wait(60) for worker in cluster.workers[:asked]] == [0] * asked
-    work.ended(meanwhile=cluster.keep_two_workers)
+    if asked == 2:  # Otherwise the one that is left must finish the job.
+        cluster.await_workers()
     work.check()
     assert not re.search(rf"job {work.job} chunk \d+ lost", cluster.site.log)
 
@@ -168,6 +169,8 @@ def test_redis_is_flushed_and_restarted(cluster):
     unannounced = Import(cluster.api, 20)
     cluster.redis.start()
     unannounced.check()
+    Import(cluster.api, 20).check()
+    wait_until(lambda: not cluster.redis.client.exists("default", "model"), "messages to be taken again")
 
 
 def test_postgresql_is_restarted(cluster):
