@@ -67,7 +67,7 @@ class Job(models.Model):
     @property
     def heading(self) -> str:
         """A comparison's title is only the name of the model that it tries."""
-        return f"Compare models: {self.title}" if self.kind == self.Kind.COMPARE else self.title
+        return f"{self.get_kind_display()}: {self.title}" if self.kind == self.Kind.COMPARE else self.title
 
     @property
     def is_open(self) -> bool:
